@@ -31,12 +31,7 @@ lab::BackendChoice Arguments::backend() const {
 }
 
 Theme Arguments::theme() const {
-    const std::string name = replaced(text("--theme", "light"), "gray", "grey");
-    const auto* found = std::ranges::find(themeNames, name);
-    if (found == themeNames.end()) {
-        throw InputError(unknownName("theme", name, {themeNames.begin(), themeNames.end()}));
-    }
-    return static_cast<Theme>(found - themeNames.begin());
+    return oneOf<Theme>("theme", replaced(text("--theme", "light"), "gray", "grey"), themeNames);
 }
 
 model::Installation Arguments::installation() const {

@@ -1,6 +1,7 @@
 #include "cli/launches.h"
 
 #include "lab/worker/protocol.h"
+#include "support/limits.h"
 #include "support/number_format.h"
 #include "support/qt_json.h"
 
@@ -11,20 +12,20 @@ namespace atlas::cli {
 using lab::protocol::toJson;
 
 sim::Options simulatorOptions(const Arguments& arguments) {
-    const auto timeout = parseNumber(arguments.text("--timeout", "60"));
+    const auto timeout = parseNumber(arguments.text("--timeout", std::to_string(limits::commandRun.count())));
     if (!timeout || *timeout <= 0 || *timeout > 1e6) {
         throw InputError("--timeout must be a number of seconds above 0");
     }
     return {.sample = arguments.has("--sample"),
             .timing = !arguments.has("--no-timing"),
             .check = !arguments.has("--no-check") && !arguments.has("--sample"),
-            .jobs = arguments.number("--jobs", std::min(QThread::idealThreadCount(), 256), 1, 256),
+            .jobs = arguments.number("--jobs", std::min(QThread::idealThreadCount(), limits::jobs), 1, limits::jobs),
             .timeout = std::chrono::duration<double>(*timeout)};
 }
 
 QJsonObject documentOf(const lab::LaunchResult& result, const hardware::Device& device) {
     const sim::Outcome& outcome = result.outcome;
-    QJsonObject json{{"format", resultFormat},
+    QJsonObject json{{"format", lab::resultFormat},
                      {"source", result.measured ? "measured" : "simulated"},
                      {"device", qt(device.id())},
                      {"kernel", qt(result.kernel)},

@@ -7,8 +7,6 @@
 // What `launch`, `run` and `grade` have in common.
 namespace atlas::cli {
 
-inline constexpr int resultFormat = 1;
-
 sim::Options simulatorOptions(const Arguments& arguments);
 QJsonObject documentOf(const lab::LaunchResult& result, const hardware::Device& device);
 std::string textOf(const sim::Finding& finding);

@@ -27,6 +27,9 @@ void* openLibrary() {
 
 void* findSymbol(void* library, const char* name) {
     void* symbol = dlsym(library, name);
+    if (!symbol && std::string_view(name).starts_with("cublas")) {
+        throw Error("cuBLAS lacks " + std::string(name) + ".", "Update the CUDA Toolkit.");
+    }
     if (!symbol) {
         throw Error("The NVIDIA driver is too old: it lacks " + std::string(name) + ".", updateDriver);
     }

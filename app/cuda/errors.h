@@ -16,6 +16,7 @@ public:
 
     int code() const { return code_; }
     const std::string& mend() const { return mend_; }
+    std::string withMend() const { return what() + (" " + mend_); }
 
 private:
     int code_ = 0;

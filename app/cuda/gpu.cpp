@@ -14,6 +14,18 @@ constexpr size_t mostSamples = 31;
 constexpr std::chrono::milliseconds samplingTime{100};
 constexpr int noDevice = 100;
 
+// Holds the stream for some 200 µs. One sleep may be cut short, so there are several.
+constexpr const char* pausePtx = R"(.version 6.3
+.target sm_70
+.address_size 64
+.visible .entry pause() {
+    nanosleep.u32 50000;
+    nanosleep.u32 50000;
+    nanosleep.u32 50000;
+    nanosleep.u32 50000;
+    ret;
+})";
+
 } // namespace
 
 Measurement Measurement::of(const std::function<double()>& timeOnce) {
@@ -126,6 +138,22 @@ void Gpu::run(KernelCall call) const {
     driver_.synchronize();
 }
 
+/// Keeps the GPU busy while the host queues what follows. Does nothing where the driver cannot compile PTX.
+void Gpu::enqueuePause() const {
+    if (!pause_) {
+        pause_.emplace();
+        Handle module = nullptr;
+        if (driver_.loadModule.attempt(&module, pausePtx, 0, nullptr, nullptr) == 0) {
+            pauseModule_.emplace(module, driver_.unloadModule);
+            driver_.function(&*pause_, module, "pause");
+        }
+    }
+    if (*pause_) {
+        KernelCall call{*pause_, {1, 1, 1}, {1, 1, 1}};
+        enqueue(call);
+    }
+}
+
 Measurement Gpu::measure(KernelCall call, bool cold, const std::function<void()>& restore) const {
     return time([&] { enqueue(call); }, cold, true, restore);
 }
@@ -148,15 +176,11 @@ Measurement Gpu::time(const std::function<void()>& work, bool cold, bool hidesHo
     return Measurement::of([&] {
         if (restore) {
             restore();
-        } else if (hidesHost) {
-            work(); // An untimed launch keeps the GPU busy while the rest is queued.
         }
         if (cold) {
             driver_.fillWords(flush.get(), 0, flushBytes / 4);
         }
-        if (!hidesHost) {
-            driver_.synchronize();
-        }
+        hidesHost ? enqueuePause() : driver_.synchronize();
         driver_.recordEvent(start.get(), nullptr);
         work();
         driver_.recordEvent(stop.get(), nullptr);

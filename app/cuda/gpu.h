@@ -5,6 +5,7 @@
 
 #include <array>
 #include <functional>
+#include <optional>
 #include <utility>
 
 namespace atlas::cuda {
@@ -78,11 +79,15 @@ public:
 private:
     Owned<int> openDevice() const;
     Owned<Handle> createEvent() const;
+    void enqueuePause() const;
     Measurement time(const std::function<void()>& work, bool cold, bool hidesHost,
                      const std::function<void()>& restore) const;
 
     Driver driver_;
     Owned<int> device_;
+    // Loaded on first use.
+    mutable std::optional<Owned<Handle>> pauseModule_;
+    mutable std::optional<Handle> pause_;
 };
 
 } // namespace atlas::cuda

@@ -17,7 +17,7 @@ bool isSameModel(const Gpu& gpu, const hardware::Device& device) {
     const Strings ours = words(lowered(device.name()));
     const Strings theirs = words(replaced(lowered(gpu.name()), "-", " "));
     const auto model = std::ranges::find_if(ours, [](const std::string& word) { return word != "rtx"; });
-    return contains(theirs, *model) && device.capability() == gpu.capability() &&
+    return model != ours.end() && contains(theirs, *model) && device.capability() == gpu.capability() &&
            device.count("sms") == gpu.attribute(SmCount) &&
            std::abs(dramGigabytesPerSecond(gpu) / device.number("dram_gb_s") - 1) < 0.08;
 }

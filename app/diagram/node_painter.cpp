@@ -207,7 +207,7 @@ std::string NodePainter::paint(const Node& node, bool faded) const {
     }
     const std::string summary =
         node.summary.empty() && options_.summaryOf ? options_.summaryOf(node.term) : node.summary;
-    const std::string name = join(words(node.label.empty() ? replaced(node.term, "-", " ") : node.label), " ");
+    const std::string name = oneLine(node.label.empty() ? replaced(node.term, "-", " ") : node.label);
     // Tab stops once at each kind of part, not at each of a hundred SMs.
     group.set("data-term", node.term)
         .set("data-key", node.key)

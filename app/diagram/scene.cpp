@@ -22,11 +22,7 @@ double bounded(const Formula& formula, const Scope& scope, double least, double 
 
 Role roleOf(const Part& part, const Scope& scope) {
     const std::string name(trimmed(part.role.expand(scope)));
-    const auto found = std::ranges::find(roleNames(), name.empty() ? "none" : name);
-    if (found == roleNames().end()) {
-        throw InputError(part.role.where, unknownName("role", name, roleNames()));
-    }
-    return static_cast<Role>(found - roleNames().begin());
+    return oneOf<Role>("role", name.empty() ? "none" : name, roleNames(), part.role.where);
 }
 
 /// Turns parts into nodes: conditions, repeats and formulas.
@@ -42,9 +38,11 @@ public:
         const auto copies = static_cast<int>(bounded(part.repeat, outer, 0, limits::diagramParts));
         nodeCount_ += copies;
         if (nodeCount_ > limits::diagramParts || depth > limits::diagramDepth) {
-            throw InputError(part.where, depth > limits::diagramDepth
-                                             ? "parts are nested more than 24 deep; does one contain itself?"
-                                             : "the diagram has more than 5,000 parts");
+            throw InputError(part.where,
+                             depth > limits::diagramDepth
+                                 ? "parts are nested more than " + formatNumber(limits::diagramDepth) +
+                                       " deep; does one contain itself?"
+                                 : "the diagram has more than " + formatNumber(limits::diagramParts) + " parts");
         }
         for (int copy = 0; copy < copies; ++copy) {
             Scope scope(&outer);
@@ -70,7 +68,7 @@ private:
                   .label = part.label.expand(scope),
                   .detail = part.detail.expand(scope),
                   .term = part.term.expand(scope),
-                  .summary = join(words(part.summary.expand(scope)), " "),
+                  .summary = oneLine(part.summary.expand(scope)),
                   .schematic = part.schematic.holds(scope),
                   .strong = part.strong.holds(scope),
                   .columns = static_cast<int>(bounded(part.columns, scope, 1, 256)),
@@ -133,7 +131,7 @@ Scene::Scene(const Diagram& description, const hardware::Device& device, double 
         }
     }
     description.values.addTo(scope);
-    caption = join(words(description.caption.expand(scope)), " ");
+    caption = oneLine(description.caption.expand(scope));
     for (const auto& [role, text] : description.legend) {
         if (std::string meaning = text.expand(scope); !meaning.empty()) {
             legend.emplace_back(role, std::move(meaning));

@@ -103,7 +103,7 @@ private:
             return "- " + replaced(escapedMarkdown(replaced(node.text, "|", " ")), "\n", "\n- ");
         }
         if (info.size() == 2 && (info[0] == "lab" || info[0] == "calculator")) {
-            return "> " + escapedMarkdown(join(words(toText(node)), " "));
+            return "> " + escapedMarkdown(oneLine(toText(node)));
         }
         const std::string fence = fenceFor(node.text, 3);
         const bool isNamed = !info.empty() && std::ranges::all_of(info[0], isIdentifierCharacter);

@@ -4,15 +4,11 @@
 #include <array>
 
 namespace atlas::glossary {
-namespace {
-
 using Kind = Page::Kind;
 
 std::string comparable(std::string_view name) {
-    return join(words(replaced(lowered(name), "-", " ")), " ");
+    return oneLine(replaced(lowered(name), "-", " "));
 }
-
-} // namespace
 
 std::vector<Page> readPages(const std::vector<Path>& files, const Path& root, std::vector<Problem>& problems) {
     std::vector<Page> pages;
@@ -47,14 +43,11 @@ void Glossary::sortIntoReadingOrder() {
             overviews[page.section] = {page.order, page.proseLinks};
         }
     }
-    // In the order of Page::Kind.
-    constexpr std::array rankOfKind{1, 1, 5, 2, 0, 3, 4};
     std::vector<std::tuple<int, double, std::string, ptrdiff_t, double, size_t>> places;
     for (const Page& page : pages_) {
         const auto& [sectionOrder, links] = overviews[page.section];
         const ptrdiff_t mention = page.kind == Kind::Section ? -1 : std::ranges::find(links, page.id) - links.begin();
-        places.emplace_back(rankOfKind.at(static_cast<size_t>(page.kind)), sectionOrder, page.section, mention,
-                            page.order, places.size());
+        places.emplace_back(page.ofKind().rank, sectionOrder, page.section, mention, page.order, places.size());
     }
     std::ranges::sort(places);
     std::vector<Page> sorted;

@@ -4,6 +4,9 @@
 
 namespace atlas::glossary {
 
+/// The form in which two names of one page are equal.
+std::string comparable(std::string_view name);
+
 /// One that cannot be read is left out and noted.
 std::vector<Page> readPages(const std::vector<Path>& files, const Path& root, std::vector<Problem>& problems);
 

@@ -2,6 +2,7 @@
 
 #include "support/formula.h"
 #include "support/text_file.h"
+#include <array>
 #include <string_view>
 
 namespace atlas::glossary {
@@ -45,9 +46,28 @@ struct LearningPath {
     std::vector<Stage> stages;
 };
 
+struct PageKind {
+    std::string_view prefix; ///< Of an id. With an "s" for the slash, it is the folder's name.
+    const char* label;
+    const char* group; ///< In a table of contents.
+    int rank;          ///< Of that group.
+};
+
+/// In the order of Page::Kind.
+inline constexpr auto pageKinds = std::to_array<PageKind>({
+    {"", "Term", "", 1},
+    {"section/", "Section", "", 1},
+    {"guide/", "Guide", "About", 5},
+    {"lab/", "Lab", "Labs", 2},
+    {"path/", "Learning path", "Learn", 0},
+    {"calculator/", "Calculator", "Calculators", 3},
+    {"exercise/", "Exercise", "Exercises", 4},
+});
+
 /// A Markdown file with its front matter, as docs/pages.md describes it.
 struct Page {
     enum class Kind { Term, Section, Guide, Lab, Path, Calculator, Exercise };
+    const PageKind& ofKind() const { return pageKinds.at(static_cast<size_t>(kind)); }
 
     std::string id; ///< As a link names it: "warp", "section/performance", "lab/occupancy".
     Kind kind = Kind::Term;

@@ -1,5 +1,6 @@
 #include "glossary/page_body.h"
 
+#include "support/diff.h"
 #include "support/folder.h"
 #include "support/limits.h"
 #include "support/source_region.h"

@@ -5,13 +5,12 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <span>
 #include <string_view>
 
 namespace atlas::glossary {
 namespace {
-
-constexpr std::array idPrefixes{"", "section/", "guide/", "lab/", "path/", "calculator/", "exercise/"};
 
 /// Of the YAML that other editors put first, only the title means anything here.
 void readPlain(const Strings& lines, Page& page) {
@@ -69,7 +68,8 @@ Question readQuestion(const Toml& table) {
     table.allowOnly({"ask", "choices", "answer", "explanation"});
     const Strings choices = table.texts("choices");
     const double answer = table["answer"].number();
-    if (choices.size() < 2 || answer < 1 || answer > static_cast<double>(choices.size())) {
+    if (choices.size() < 2 || answer < 1 || answer != std::floor(answer) ||
+        answer > static_cast<double>(choices.size())) {
         table["answer"].fail("a question needs two or more choices, and the number of one of them as its answer");
     }
     return {table["ask"].text(), choices, static_cast<size_t>(answer) - 1, table["explanation"].text()};
@@ -145,8 +145,8 @@ Page Page::read(const Path& file, const Path& root) {
 
 Page Page::parse(const std::string& text, const Path& file, const Path& root) {
     const std::string id = idOfFile(file);
-    const auto kind =
-        static_cast<Kind>(std::ranges::find(idPrefixes, id.substr(0, id.find('/') + 1)) - idPrefixes.begin());
+    const auto kind = static_cast<Kind>(
+        std::ranges::find(pageKinds, id.substr(0, id.find('/') + 1), &PageKind::prefix) - pageKinds.begin());
     Page page{.id = id, .kind = kind, .where = {file.string(), 1}, .root = root};
     page.section = kind == Kind::Term      ? file.parent_path().filename().string()
                    : kind == Kind::Section ? id.substr(id.find('/') + 1)

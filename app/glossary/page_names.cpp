@@ -2,23 +2,17 @@
 
 #include "glossary/page.h"
 
+#include <algorithm>
 #include <charconv>
 #include <string>
 #include <string_view>
 
 namespace atlas::glossary {
-namespace {
-
-std::string slugOf(std::string_view name) {
-    return join(words(lowered(name)), "-");
-}
-
-} // namespace
 
 std::string idOfFile(const Path& file) {
-    static const Strings kinds{"paths", "sections", "labs", "guides", "calculators", "exercises"};
     const std::string folder = lowered(file.parent_path().filename().string());
-    return (contains(kinds, folder) ? folder.substr(0, folder.size() - 1) + "/" : "") + slugOf(file.stem().string());
+    const std::string prefix = folder.ends_with('s') ? folder.substr(0, folder.size() - 1) + "/" : "";
+    return (std::ranges::count(pageKinds, prefix, &PageKind::prefix) > 0 ? prefix : "") + slugOf(file.stem().string());
 }
 
 bool isWebAddress(std::string_view link) {

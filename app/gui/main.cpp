@@ -22,6 +22,7 @@
 #include <QTimer>
 
 #include <filesystem>
+#include <future>
 #include <iostream>
 #include <vector>
 
@@ -150,10 +151,14 @@ int showWindow(const cli::Arguments& arguments, const model::Installation& insta
     };
     const Path settings = folder(QStandardPaths::AppConfigLocation) / "settings.json";
     Strings notices;
-    WebProfile profile(installation.data);
     const Path cache = interactive ? folder(QStandardPaths::CacheLocation) : Path();
-    model::Content content = contentWith(installation, ViewState::rememberedPacks(settings), cache, notices);
-    const std::string target = requireTarget(content, arguments.text("target", model::startPage));
+    // Starting Chromium is mostly waiting for its other processes.
+    auto reading = std::async(std::launch::async, [&] {
+        return contentWith(installation, ViewState::rememberedPacks(settings), cache, notices);
+    });
+    WebProfile profile(installation.data);
+    model::Content content = reading.get();
+    const std::string target = resolveTargetOrFile(content, arguments.text("target", model::startPage));
     const bool desktopIsDark = interactive && QApplication::palette().window().color().lightness() < 128;
     QApplication::setStyle("Fusion");
     ViewState view(content.devices(), settings, desktopIsDark ? Theme::Dark : Theme::Light,
@@ -165,6 +170,7 @@ int showWindow(const cli::Arguments& arguments, const model::Installation& insta
                       : isFile || target.starts_with("playlist/")                    ? model::startPage
                                                                                      : target);
     window.notify(notices);
+    QApplication::processEvents(); // Chromium lays the page out while the window is being shown.
     showAt(window, content, target, arguments);
     return interactive ? QApplication::exec() : takeScreenshot(window, arguments);
 }

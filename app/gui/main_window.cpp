@@ -34,20 +34,17 @@ constexpr int narrowestStage = 458; // The narrowest diagram at full size, with 
 } // namespace
 
 MainWindow::MainWindow(const Services& services, const std::string& firstTarget)
-    : content_(services.content), view_(services.view), progress_(services.progress), navigator_(content_),
-      program_(services.workerCommand.front()), packWatcher_(content_), topBar_(new TopBar(content_, view_, *this)),
-      notice_(new QWidget), noticeText_(makeLabel("")), panes_(new QSplitter),
-      contents_(new ContentsTree(content_, view_)), page_(new PagePane(content_, view_, progress_, services.profile)),
-      tabs_(new QTabBar), stage_(new QStackedWidget), diagrams_(new DiagramStage(content_, view_, services.profile)),
-      lab_(new LabPanel(view_, services.workerCommand)),
-      code_(new CodePanel(content_, view_, progress_, {program_.parent_path(), content_.data()})),
+    : content_(services.content), view_(services.view), progress_(services.progress), profile_(services.profile),
+      workerCommand_(services.workerCommand), navigator_(content_), packWatcher_(content_),
+      topBar_(new TopBar(content_, view_, *this)), notice_(new QWidget), noticeText_(makeLabel("")),
+      panes_(new QSplitter), contents_(new ContentsTree(content_, view_)),
+      page_(new PagePane(content_, view_, progress_, services.profile)), tabs_(new QTabBar), stage_(new QStackedWidget),
       presenter_(new Presenter(*this, content_, view_)) {
     setAcceptDrops(true);
     setWindowIcon(QIcon(qt((content_.data() / "resources" / "icons" / "gpu-atlas.svg").string())));
     applyLook(*this, view_, content_.data() / "resources");
     layOutPanes();
     connectPanes();
-    connectCode();
     connect(&page_->web(), &WebPane::painted, this, &MainWindow::finishStarting, Qt::QueuedConnection);
     QTimer::singleShot(1000, this, &MainWindow::finishStarting); // Should the page be hidden, or fail.
 
@@ -62,13 +59,18 @@ MainWindow::MainWindow(const Services& services, const std::string& firstTarget)
 
 /// What can wait until the first page has been painted.
 void MainWindow::finishStarting() {
-    if (std::exchange(hasStarted_, true)) {
+    if (diagrams_) {
         return;
     }
+    diagrams_ = new DiagramStage(content_, view_, profile_);
     diagrams_->web().start();
+    lab_ = new LabPanel(view_, workerCommand_);
+    code_ = new CodePanel(content_, view_, progress_, {Path(workerCommand_.front()).parent_path(), content_.data()});
     stage_->addWidget(diagrams_);
     stage_->addWidget(lab_);
     stage_->addWidget(code_);
+    connectStage();
+    connectCode();
     fillMenu();
     showPlace();
     packWatcher_.watch();
@@ -86,12 +88,19 @@ void MainWindow::finishStarting() {
     idle->start(100);
 }
 
-MainWindow::~MainWindow() {
-    for (QWidget* panel : std::initializer_list<QWidget*>{diagrams_, lab_, code_}) {
-        if (!panel->parent()) {
-            delete panel;
-        }
-    }
+DiagramStage& MainWindow::diagrams() {
+    finishStarting();
+    return *diagrams_;
+}
+
+LabPanel& MainWindow::lab() {
+    finishStarting();
+    return *lab_;
+}
+
+CodePanel& MainWindow::code() {
+    finishStarting();
+    return *code_;
 }
 
 void MainWindow::layOutPanes() {
@@ -126,6 +135,13 @@ void MainWindow::connectPanes() {
     connect(page_, &PagePane::targetChosen, this, &MainWindow::open);
     connect(page_, &PagePane::runRequested, this, &MainWindow::runLab);
     connect(tabs_, &QTabBar::currentChanged, this, [this](int index) { showTab(static_cast<Tab>(index)); });
+    connect(&view_, &ViewState::lookChanged, this, [this] {
+        showPanes();
+        applyLook(*this, view_, content_.data() / "resources");
+    });
+}
+
+void MainWindow::connectStage() {
     connect(diagrams_, &DiagramStage::targetChosen, this, &MainWindow::open);
     connect(diagrams_, &DiagramStage::failed, this, [this](const std::string& message) { notify({message}); });
     connect(diagrams_, &DiagramStage::partChosen, this, [this](const std::string& term) {
@@ -147,10 +163,6 @@ void MainWindow::connectPanes() {
     connect(lab_, &LabPanel::overlayRequested, this, [this](const std::string& diagram) {
         diagrams_->showOverlay();
         Q_EMIT diagrams_->diagramNeeded(diagram);
-    });
-    connect(&view_, &ViewState::lookChanged, this, [this] {
-        showPanes();
-        applyLook(*this, view_, content_.data() / "resources");
     });
     connect(lab_, &LabPanel::overlayFileRequested, this, &MainWindow::askToOverlay);
     connect(lab_, &LabPanel::choiceChanged, presenter_, &Presenter::follow);
@@ -192,6 +204,7 @@ void MainWindow::showPanes() {
 }
 
 void MainWindow::open(const std::string& target) {
+    finishStarting();
     if (const model::Playlist* playlist = content_.findPlaylist(model::idWithin("playlist", target))) {
         presenter_->start(*playlist);
         return;
@@ -211,7 +224,7 @@ void MainWindow::runLab(const std::string& lab) {
     navigator_.stage().lab = lab;
     navigator_.stage().tab = Tab::Lab;
     showPlace();
-    lab_->run();
+    this->lab().run();
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
@@ -253,17 +266,19 @@ void MainWindow::showPlace() {
     topBar_->setHistory(navigator_.canGo(-1), navigator_.canGo(1));
     contents_->showCurrent(shown.page);
     page_->present(shown, navigator_.position());
-    if (!hasStarted_) {
+    if (!diagrams_) {
         return shown.tab == Tab::Diagram && !isVisible() ? void() : finishStarting();
     }
     if (shown.tab != Tab::Diagram) {
         diagrams_->compareWith(nullptr);
     }
     diagrams_->present(shown.diagram, shown.marksPart ? shown.page : "");
-    if (const lab::Lab* current = content_.findLab(shown.lab)) {
+    // Out of view, another lab matters only because it ends this one's run.
+    const lab::Lab* current = content_.findLab(shown.lab);
+    if (current && (shown.tab != Tab::Diagram || lab_->isRunning() || lab_->result().backend)) {
         lab_->present(*current);
     }
-    if (!shown.code.empty() || content_.findLab(shown.lab)) {
+    if ((current || !shown.code.empty()) && (shown.tab != Tab::Diagram || code_->trial().isRunning())) {
         code_->present(shown.code.empty() ? "lab/" + shown.lab : shown.code);
     }
     if (shown.tab != Tab::Code) {
@@ -298,7 +313,7 @@ void MainWindow::notify(const Strings& messages) {
 }
 
 bool MainWindow::isSettled() const {
-    return hasStarted_ && !lab_->isRunning() && !code_->trial().isRunning() &&
+    return diagrams_ && !lab_->isRunning() && !code_->trial().isRunning() &&
            (!page_->isVisible() || page_->web().isSettled()) &&
            (!diagrams_->isVisible() || diagrams_->web().isSettled());
 }

@@ -43,7 +43,6 @@ public:
     };
 
     MainWindow(const Services& services, const std::string& firstTarget);
-    ~MainWindow() override;
 
     void open(const std::string& target);
     void runLab(const std::string& lab);
@@ -60,9 +59,9 @@ public:
 
     const model::Place& place() const { return navigator_.place(); }
     PagePane& page() const { return *page_; }
-    DiagramStage& diagrams() const { return *diagrams_; }
-    LabPanel& lab() const { return *lab_; }
-    CodePanel& code() const { return *code_; }
+    DiagramStage& diagrams();
+    LabPanel& lab();
+    CodePanel& code();
     Presenter& presenter() const { return *presenter_; }
     PlaylistEditor& playlistEditor();
     /// Whether everything in view is drawn and no lab is running.
@@ -79,6 +78,7 @@ private:
     void layOutPanes();
     void finishStarting();
     void connectPanes();
+    void connectStage();
     void connectCode();
     void giveStageAll(bool all);
     void showPanes();
@@ -98,12 +98,12 @@ private:
     model::Content& content_;
     ViewState& view_;
     model::Progress& progress_;
+    WebProfile& profile_;
+    Strings workerCommand_;
     model::Navigator navigator_;
-    Path program_; ///< gpu-atlas itself.
     PackWatcher packWatcher_;
     Path runFile_; ///< The saved run that was opened last.
     bool wasShown_ = false;
-    bool hasStarted_ = false;
     bool stageHasAll_ = false;
     bool presentsPage_ = false;
 
@@ -115,10 +115,11 @@ private:
     PagePane* page_;
     QTabBar* tabs_;
     QStackedWidget* stage_;
-    DiagramStage* diagrams_;
-    LabPanel* lab_;
-    CodePanel* code_;
     Presenter* presenter_;
+    // Null until the first page has been painted, or one of them is needed.
+    DiagramStage* diagrams_ = nullptr;
+    LabPanel* lab_ = nullptr;
+    CodePanel* code_ = nullptr;
     PlaylistEditor* playlistEditor_ = nullptr;
 };
 

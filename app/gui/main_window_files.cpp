@@ -45,6 +45,7 @@ Strings changesFromDefaults(const Parameters& parameters, const Settings& settin
 } // namespace
 
 void MainWindow::openFile(const Path& file) {
+    finishStarting();
     const Path whole = fs::absolute(file).lexically_normal();
     const FileKind kind = model::kindOfFile(whole);
     try {
@@ -87,6 +88,7 @@ void MainWindow::openRun(const Path& file) {
 }
 
 void MainWindow::loadPacks(const std::vector<Path>& folders) {
+    finishStarting();
     topBar_->search().forgetIndex();
     const lab::Lab* labsBefore = content_.labs().data();
     try {

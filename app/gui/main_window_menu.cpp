@@ -206,7 +206,7 @@ void MainWindow::askToExport(const QString& form) {
         process->deleteLater();
     });
     notify({"Exporting…"});
-    process->start(qt(program_.string()), arguments);
+    process->start(qt(workerCommand_.front()), arguments);
 }
 
 } // namespace atlas::gui

@@ -26,7 +26,8 @@ bool isRoot() {
 
 void prepareForWebEngine(bool offscreen, bool rendersInSoftware) {
     QByteArray flags = "--disable-background-networking --disable-component-update --disable-sync --disable-quic "
-                       "--no-first-run --disable-domain-reliability --no-pings";
+                       "--no-first-run --disable-domain-reliability --no-pings "
+                       "--no-unsandboxed-zygote"; // A process that nothing here would use.
     if (isRoot()) {
         flags += " --no-sandbox"; // Chromium refuses to start its sandbox as root.
     }

@@ -12,7 +12,7 @@ constexpr int fileFormat = 1;
 constexpr size_t mostPoints = 1024;
 
 std::string sentenceOf(const TextTemplate& text, const Scope& scope) {
-    return join(words(text.expand(scope)), " ");
+    return oneLine(text.expand(scope));
 }
 
 } // namespace

@@ -6,9 +6,15 @@ namespace atlas::hardware {
 
 inline constexpr int warpSize = 32;
 inline constexpr int maxThreadsPerBlock = 1024;
+inline constexpr uint32_t maxGridX = 0x7FFFFFFF;
+inline constexpr uint32_t maxGridYZ = 65'535;
+inline constexpr uint32_t maxBlockZ = 64;
+inline constexpr uint64_t maxParameterBytes = 32'764;
+inline constexpr uint64_t maxLocalBytes = uint64_t{512} * 1024;
 inline constexpr int maxRegistersPerThread = 255;
 inline constexpr int sectorBytes = 32;
 inline constexpr int cacheLineBytes = 128;
+inline constexpr int sectorsPerLine = cacheLineBytes / sectorBytes;
 /// More shared memory than this must be dynamic, and asked for.
 inline constexpr int defaultSharedLimit = 48 * 1024;
 

@@ -104,11 +104,7 @@ double noise(uint64_t index) {
 }
 
 Fill fillNamed(std::string_view name) {
-    const auto* found = std::ranges::find(fills, name);
-    if (found == fills.end()) {
-        throw InputError(unknownName("fill", name, {fills.begin(), fills.end()}));
-    }
-    return static_cast<Fill>(found - fills.begin());
+    return oneOf<Fill>("fill", name, fills);
 }
 
 std::string nameOf(Fill fill) {
@@ -140,8 +136,8 @@ Argument Argument::parse(const std::string& text) {
     if (bracket == colon) {
         argument.whole = argument.type->isFloat ? std::nullopt : parseWhole(rest, *argument.type);
         const char* const end = rest.data() + rest.size();
-        if (argument.type->isFloat ? rest.empty() || std::from_chars(rest.data(), end, argument.value).ptr != end
-                                   : !argument.whole) {
+        const auto [stop, error] = std::from_chars(rest.data(), end, argument.value);
+        if (argument.type->isFloat ? error != std::errc() || stop != end : !argument.whole) {
             refuse("needs a value that its type can hold");
         }
         return argument;
@@ -204,6 +200,18 @@ sim::Bytes Argument::passed(uint64_t bufferAddress) const {
         type->store(value, bytes.data());
     }
     return bytes;
+}
+
+sim::Dim3 parseShape(const std::string& text, const std::string& name) {
+    const Strings parts = split(text, ',');
+    const auto axis = [&](size_t index) -> uint32_t {
+        const double size = index < parts.size() ? parseNumber(trimmed(parts[index])).value_or(-1) : 1;
+        if (parts.size() > 3 || size < 0 || size > UINT32_MAX || size != std::floor(size)) {
+            throw InputError(name + " must be written X[,Y[,Z]] in whole numbers, not '" + text + "'");
+        }
+        return static_cast<uint32_t>(size);
+    };
+    return {axis(0), axis(1), axis(2)};
 }
 
 } // namespace atlas::lab

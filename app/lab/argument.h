@@ -47,4 +47,7 @@ struct Argument {
     sim::Bytes passed(uint64_t bufferAddress) const;
 };
 
+/// Throws InputError, which calls it `name`.
+sim::Dim3 parseShape(const std::string& text, const std::string& name);
+
 } // namespace atlas::lab

@@ -6,7 +6,6 @@
 #include "lab/sweep.h"
 #include "support/qt_json.h"
 
-#include <QProcess>
 #include <QRegularExpression>
 
 namespace atlas::lab {
@@ -16,14 +15,8 @@ using enum Check::Status;
 
 Check checkToolkit() {
     const QString nvcc = qt(findNvcc().string());
-    QProcess process;
-    if (!nvcc.isEmpty()) {
-        process.start(nvcc, {"--version"});
-        process.waitForFinished();
-    }
-    const QString release = QRegularExpression(R"(release (\d+\.\d+))")
-                                .match(QString::fromUtf8(process.readAllStandardOutput()))
-                                .captured(1);
+    const QString release =
+        QRegularExpression(R"(release (\d+\.\d+))").match(qt(runTool(findNvcc(), {"--version"}).text)).captured(1);
     if (release.isEmpty()) {
         return {"toolkit", Absent, "nvcc was not found.",
                 "Only your own code, exercises and edited labs need it: install the CUDA Toolkit, or set CUDA_HOME."};
@@ -107,10 +100,11 @@ void testLab(const Lab& lab, WorkerClient& simulator, WorkerClient* gpu, std::ve
             for (const double swept :
                  std::span(plan.sweptValues).first(series.wasRun() ? plan.sweptValues.size() : 0)) {
                 // The large job names the same kernels, and is quicker to make.
-                if (const std::string kernels = kernelsOf(PointScope(plan, device, *series.plan, swept, 1).job());
+                if (const std::string kernels =
+                        kernelsOf(PointScope(plan, device, *series.plan, swept, PointScope::largeRun).job());
                     !kernels.empty() && !contains(tested, kernels)) {
                     tested.push_back(kernels);
-                    PointScope point(plan, device, *series.plan, swept, 0);
+                    PointScope point(plan, device, *series.plan, swept, PointScope::smallRun);
                     checks.push_back(testKernel(lab, point, simulator, gpu));
                 }
             }

@@ -54,7 +54,7 @@ Exercise readExercise(const Path& file, const Path& root) {
     table.requireFormat(fileFormat);
     table.allowOnly({"format", "hints", "cases", "values", "launch", "reference", "criteria"});
     const Path folder = file.parent_path();
-    return {idOfFolder(folder),
+    return {slugOf(folder.filename().string()),
             fileWithin(root, folder, "starter.cu", table.where()),
             fileWithin(root, folder, "solution.cu", table.where()),
             root,

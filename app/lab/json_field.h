@@ -17,6 +17,18 @@
 
 namespace atlas::lab {
 
+class JsonFieldError : public InputError {
+public:
+    JsonFieldError(std::string field, const std::string& fault)
+        : InputError("'" + field + "' " + fault), field_(std::move(field)) {}
+
+    /// The line of valid JSON on which the field is, or else the nearest that would hold it.
+    int lineIn(std::string_view json) const;
+
+private:
+    std::string field_; ///< "series[0].name"
+};
+
 /// A value in a JSON file that a person may have edited. Asking for the wrong type throws an InputError with its name.
 class JsonField {
 public:
@@ -76,7 +88,7 @@ public:
 
     void require(bool holds, const std::string& description) const {
         if (!holds) {
-            throw InputError("'" + name_ + (isAbsent() ? "' is missing" : "' must be " + description));
+            throw JsonFieldError(name_, isAbsent() ? "is missing" : "must be " + description);
         }
     }
 

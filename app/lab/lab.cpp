@@ -1,5 +1,6 @@
 #include "lab/lab.h"
 
+#include "support/diff.h"
 #include "support/number_format.h"
 #include "support/source_region.h"
 

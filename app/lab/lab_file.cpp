@@ -107,7 +107,7 @@ Lab readLab(const Path& file, const Path& root) {
     table.requireFormat(fileFormat);
     table.allowOnly({"format", "title", "source", "requires", "parameters", "sweeps", "series", "published", "values",
                      "launch", "sequence", "reference", "chart", "picture"});
-    Lab lab{idOfFolder(file.parent_path()), table["title"].text(), table.where(),
+    Lab lab{slugOf(file.parent_path().filename().string()), table["title"].text(), table.where(),
             fileWithin(root, file.parent_path(), table["source"].text(), table["source"].where()), root};
     if (std::error_code ignored; !std::filesystem::is_regular_file(lab.source, ignored)) {
         table["source"].fail("there is no file '" + table["source"].text() + "' beside this one");

@@ -9,8 +9,6 @@
 namespace atlas::lab {
 namespace {
 
-constexpr int resultFormat = 1;
-
 QJsonValue settingToJson(const Parameter& parameter, double value) {
     const std::string text = parameter.print(value);
     const auto number = parseNumber(text);
@@ -118,7 +116,7 @@ const Point* LabResult::firstWrongPoint() const {
 }
 
 std::string LabResult::provenance() const {
-    return backend ? (backend->measures ? "Measured · " : "Simulated · ") + backend->device.name() : "";
+    return backend ? backend->provenance() : "";
 }
 
 Strings creditsOf(const LabResult& result) {
@@ -194,7 +192,7 @@ std::vector<Strings> toRows(const LabResult& result) {
     std::vector<Strings> rows{{"series", "x", "value", "unit", "time_us", "verified", "source", "device", "name"}};
     for (const Series& series : result.series) {
         for (const Point& point : series.points) {
-            const Rung* rung = result.sweep->rungAt(point.x);
+            const Rung* rung = result.sweep->rungAt(series.wasRun() ? point.swept : point.x);
             rows.push_back({series.name, formatPlain(point.x), formatPlain(point.value), result.sweep->chart.unit,
                             series.wasRun() ? formatPlain(point.large.microseconds()) : "",
                             !series.wasRun()   ? ""

@@ -8,6 +8,9 @@ class QJsonObject;
 
 namespace atlas::lab {
 
+/// Of every result in JSON, and so of saved runs.
+inline constexpr int resultFormat = 1;
+
 /// Where a figure came from.
 enum class Source { Simulated, Measured, Calculated, Published };
 inline constexpr std::array sourceNames{"simulated", "measured", "calculated", "published"};

@@ -52,6 +52,7 @@ struct BackendInfo {
     int driverVersion = 0;
 
     const char* source() const { return measures ? "measured" : "simulated"; }
+    std::string provenance() const { return (measures ? "Measured · " : "Simulated · ") + device.name(); }
 };
 
 /// Work that did not finish.

@@ -74,13 +74,9 @@ void describe(Point& point, const LabResult& plan, const Scope& scope) {
     const PicturePlan& picture = plan.lab->picture;
     point.x = plan.sweep->x.evaluate(scope);
     point.value = plan.sweep->chart.value.evaluate(scope);
-    const std::string kind(trimmed(picture.kind.expand(scope)));
-    if (!contains(pictureNames, kind)) {
-        throw InputError(picture.kind.where, unknownName("picture", kind, pictureNames));
-    }
-    point.picture = static_cast<Picture>(std::ranges::find(pictureNames, kind) - pictureNames.begin());
+    point.picture = oneOf<Picture>("picture", trimmed(picture.kind.expand(scope)), pictureNames, picture.kind.where);
     point.pictureTitle = picture.title.expand(scope);
-    point.caption = join(words(picture.caption.expand(scope)), " ");
+    point.caption = oneLine(picture.caption.expand(scope));
     for (const PicturePlan::Bar& bar : picture.bars) {
         point.bars.push_back({bar.label.expand(scope), bar.value.evaluate(scope), bar.text.expand(scope)});
     }
@@ -117,7 +113,7 @@ LaunchResult runJob(WorkerClient& worker, const Job& job) {
 
 Point runPoint(WorkerClient& worker, const LabResult& plan, const SeriesPlan& series, double swept) {
     const hardware::Device& device = worker.info().device;
-    PointScope small(plan, device, series, swept, 0);
+    PointScope small(plan, device, series, swept, PointScope::smallRun);
     const Job smallJob = small.job();
     const LaunchResult checked = runJob(worker, smallJob);
     const Verdict verdict = compareWithReference(plan.lab->reference, small.scope(), smallJob, checked.output);

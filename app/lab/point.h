@@ -8,7 +8,10 @@ namespace atlas::lab {
 /// The names in sight at one point of a sweep, at one size.
 class PointScope {
 public:
-    /// A `scale` of 0 is the small run. 1 is the large one, and less where that does not fit the GPU.
+    /// Values of `scale`. It lies between them where the large run does not fit the GPU.
+    static constexpr double smallRun = 0;
+    static constexpr double largeRun = 1;
+
     PointScope(const LabResult& plan, const hardware::Device& device, const SeriesPlan& series, double swept,
                double scale, bool awkward = false);
 

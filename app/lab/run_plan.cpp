@@ -21,13 +21,6 @@ decltype(auto) parsed(const TextTemplate& text, const Scope& scope, Parse parse)
     }
 }
 
-size_t positionOf(const std::string& name, const Strings& names, const char* what) {
-    if (!contains(names, name)) {
-        throw InputError(unknownName(what, name, names));
-    }
-    return std::ranges::find(names, name) - names.begin();
-}
-
 Argument argumentFrom(const ArgumentPlan& plan, const Scope& scope, bool isSmall) {
     const ElementType* type =
         parsed(plan.type, scope, [](const std::string& name) { return &ElementType::named(name); });
@@ -59,10 +52,7 @@ sim::Dim3 sizeOf(const std::vector<Formula>& axes, const Scope& scope) {
 }
 
 std::optional<size_t> outputOf(const std::string& output, const Strings& names, const Location& where) {
-    if (!output.empty() && !contains(names, output)) {
-        throw InputError(where, unknownName("output", output, names));
-    }
-    return output.empty() ? std::nullopt : std::optional(positionOf(output, names, "output"));
+    return output.empty() ? std::nullopt : std::optional(oneOf("output", output, names, where));
 }
 
 Step stepOf(const StepPlan& plan, const Scope& scope, const SequenceRequest& request, const Strings& names) {
@@ -79,7 +69,7 @@ Step stepOf(const StepPlan& plan, const Scope& scope, const SequenceRequest& req
             continue;
         }
         const size_t index =
-            parsed(argument.buffer, scope, [&](const std::string& name) { return positionOf(name, names, "buffer"); });
+            parsed(argument.buffer, scope, [&](const std::string& name) { return oneOf("buffer", name, names); });
         const Argument& buffer = request.buffers[index];
         step.operands.push_back(
             {index, wholeNumber(argument.offset, scope, limits::bufferElements) * buffer.type->bytes});
@@ -135,9 +125,7 @@ Job jobOf(const SequencePlan& plan, const Scope& scope, const std::string& outpu
     for (const ArgumentPlan& buffer : plan.buffers) {
         if (buffer.when.holds(scope)) {
             request.buffers.push_back(argumentFrom(buffer, scope, !output.empty()));
-            const auto placeNamed = [](const std::string& name) {
-                return static_cast<Place>(positionOf(name, {placeNames.begin(), placeNames.end()}, "place"));
-            };
+            const auto placeNamed = [](const std::string& name) { return oneOf<Place>("place", name, placeNames); };
             request.places.push_back(buffer.host.empty() ? Place::Device : parsed(buffer.host, scope, placeNamed));
             names.push_back(buffer.name);
         }

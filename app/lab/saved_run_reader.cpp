@@ -18,8 +18,6 @@
 namespace atlas::lab {
 namespace {
 
-constexpr int newestFormat = 1;
-
 Source sourceFrom(const JsonField& field) {
     return static_cast<Source>(field.oneOf({sourceNames.begin(), sourceNames.end()}));
 }
@@ -200,15 +198,17 @@ LabResult parseRun(const std::string& text, const std::string& fileName, const h
     const JsonField json(document.object(), "");
     try {
         const double format = json["format"].number();
-        if (format > newestFormat) {
+        if (format > resultFormat) {
             throw InputError("it has format " + formatPlain(format) +
                              ", from a newer version of GPU Atlas; this one reads up to " +
-                             std::to_string(newestFormat));
+                             std::to_string(resultFormat));
         }
-        json["format"].require(format == newestFormat, std::to_string(newestFormat));
+        json["format"].require(format == resultFormat, std::to_string(resultFormat));
         return resultFrom(json, table);
     } catch (const InputError& refusal) {
-        throw InputError(lineAt(0), "this cannot be read as a saved run: " + refusal.problem().message);
+        const auto* ofField = dynamic_cast<const JsonFieldError*>(&refusal);
+        throw InputError({fileName, ofField ? ofField->lineIn(text) : 1},
+                         "this cannot be read as a saved run: " + refusal.problem().message);
     }
 }
 

@@ -21,8 +21,11 @@ void addSeries(LabResult& plan, const hardware::Device& device, const Scope& sco
         Series& series = plan.series.emplace_back(
             Series{one.name.expand(scope), one.calculated ? Source::Calculated : Source::Simulated, &one});
         for (size_t index = 0; one.calculated && index < plan.sweptValues.size(); ++index) {
-            PointScope point(plan, device, one, plan.sweptValues[index], 1);
-            series.points.push_back({plan.sweptValues[index], one.calculated->evaluate(point.scope())});
+            PointScope point(plan, device, one, plan.sweptValues[index], PointScope::largeRun);
+            double x = plan.sweptValues[index];
+            std::vector<Problem> needsARun;
+            collectProblems(needsARun, [&] { x = plan.sweep->x.evaluate(point.scope()); });
+            series.points.push_back({x, one.calculated->evaluate(point.scope())});
         }
     }
     if (plan.series.empty()) {
@@ -90,7 +93,9 @@ public:
             }
             const std::scoped_lock lock(mutex_);
             task.isDone = true;
-            next_ = task.failure && !isOnlyMissing(task) ? tasks_.size() : next_.load();
+            if (task.failure && !isOnlyMissing(task)) {
+                next_ = tasks_.size();
+            }
             publish();
         }
     }
@@ -173,7 +178,7 @@ std::string refusalOf(const Lab& lab, const Settings& settings, const hardware::
     lab.parameters.addTo(scope, settings);
     const auto unmet = std::ranges::find_if(
         lab.requirements, [&](const Requirement& requirement) { return !requirement.holds.holds(scope); });
-    return unmet == lab.requirements.end() ? "" : join(words(unmet->why.expand(scope)), " ");
+    return unmet == lab.requirements.end() ? "" : oneLine(unmet->why.expand(scope));
 }
 
 LabResult planLab(const Lab& lab, const Settings& settings, const hardware::Device& device) {
@@ -196,7 +201,7 @@ LabResult planLab(const Lab& lab, const Settings& settings, const hardware::Devi
     }
     addSeries(plan, device, scope);
     const double ceiling = sweep.chart.ceiling.evaluate(
-        PointScope(plan, device, *plan.series.front().plan, plan.sweptValues.front(), 1).scope());
+        PointScope(plan, device, *plan.series.front().plan, plan.sweptValues.front(), PointScope::largeRun).scope());
     plan.ceiling = ceiling > 0 ? ceiling : 0;
     return plan;
 }
@@ -224,7 +229,7 @@ LabResult runLab(const Lab& lab, const Settings& settings, const hardware::Devic
         }
         sweep({result, changes.earlier, progress}, worker, options, loaded);
         if (!result.failure && !result.firstWrongPoint()) {
-            result.sentence = join(words(result.sweep->sentence.expand(questionsAbout(result))), " ");
+            result.sentence = oneLine(result.sweep->sentence.expand(questionsAbout(result)));
         }
         std::erase_if(result.series, [&](const Series& series) { return series.points.empty() && !result.failure; });
     } catch (const Failure& failure) {

@@ -7,11 +7,6 @@
 
 namespace atlas::lab {
 
-/// "my-lab" for a folder "My lab".
-inline std::string idOfFolder(const Path& folder) {
-    return join(words(lowered(folder.filename().string())), "-");
-}
-
 template <typename Read>
 auto readEach(const Toml& list, Read read) {
     if (list.items().empty() || list.items().size() > limits::listItems) {

@@ -29,18 +29,17 @@ Path requireNvcc() {
     return nvcc;
 }
 
-ToolOutput runTool(const Path& tool, const Strings& arguments) {
-    QStringList words;
-    for (const std::string& argument : arguments) {
-        words.append(qt(argument));
-    }
+ToolOutput runTool(const Path& tool, const Strings& arguments, std::chrono::seconds patience) {
     QProcess process;
     process.setProcessChannelMode(QProcess::MergedChannels);
-    process.start(qt(tool.string()), words);
-    if (!process.waitForFinished(limits::compileMilliseconds)) {
+    process.start(qt(tool.string()), qtList(arguments));
+    if (!process.waitForStarted()) {
+        return {false, tool.string() + " could not be started: " + process.errorString().toStdString()};
+    }
+    if (!process.waitForFinished(static_cast<int>(std::chrono::milliseconds(patience).count()))) {
         process.kill();
         process.waitForFinished();
-        return {false, tool.string() + " could not be started, or did not finish within 120 s."};
+        return {false, tool.string() + " was stopped at the limit of " + std::to_string(patience.count()) + " s."};
     }
     return {process.exitStatus() == QProcess::NormalExit && process.exitCode() == 0, process.readAll().toStdString()};
 }
@@ -50,7 +49,7 @@ std::vector<sim::Finding> errorsIn(const std::string& output, const Path& file) 
     static const QRegularExpression located(R"(^(.+?)(?:\((\d+)\)|:(\d+)(?::\d+)?): (?:\w+ )?error[^:]*: (.*)$)",
                                             QRegularExpression::MultilineOption);
     std::vector<sim::Finding> errors;
-    for (auto matches = located.globalMatch(qt(output)); matches.hasNext() && errors.size() < sim::Findings::most;) {
+    for (auto matches = located.globalMatch(qt(output)); matches.hasNext() && errors.size() < limits::launchFindings;) {
         const QRegularExpressionMatch match = matches.next();
         errors.emplace_back("compile-error",
                             Location{match.captured(1).toStdString(), (match.captured(2) + match.captured(3)).toInt()},

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/finding.h"
+#include "support/limits.h"
 #include "support/text.h"
 #include "support/text_file.h"
 
@@ -17,7 +18,7 @@ struct ToolOutput {
     std::string text;
 };
 
-ToolOutput runTool(const Path& tool, const Strings& arguments);
+ToolOutput runTool(const Path& tool, const Strings& arguments, std::chrono::seconds patience = limits::compiling);
 
 /// The errors in a compiler's output. One that names no place is put in `file`.
 std::vector<sim::Finding> errorsIn(const std::string& output, const Path& file);

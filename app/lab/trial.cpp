@@ -43,7 +43,7 @@ class TrialRun {
 public:
     TrialRun(const Trial& trial, const hardware::Device& device, const WorkerOptions& options, TrialResult& result)
         : trial_(trial), worker_(options, device), result_(result) {
-        result.provenance = (worker_.info().measures ? "Measured · " : "Simulated · ") + worker_.info().device.name();
+        result.provenance = worker_.info().provenance();
     }
 
     void program(const RuntimeFiles& runtime, const std::stop_token& stop) {
@@ -128,7 +128,9 @@ private:
             if (!series.plan || series.plan->calculated) {
                 continue;
             }
-            Job job = PointScope(plan, device, *series.plan, trial_.swept.value_or(plan.sweep->over.front()), 0).job();
+            Job job = PointScope(plan, device, *series.plan, trial_.swept.value_or(plan.sweptValues.front()),
+                                 PointScope::smallRun)
+                          .job();
             if (auto* launch = std::get_if<LaunchRequest>(&job.request)) {
                 launch->options = options();
                 return worker_.launch(*launch);
@@ -158,18 +160,6 @@ private:
 };
 
 } // namespace
-
-sim::Dim3 parseShape(const std::string& text, const std::string& name) {
-    const Strings parts = split(text, ',');
-    const auto axis = [&](size_t index) -> uint32_t {
-        const double size = index < parts.size() ? parseNumber(trimmed(parts[index])).value_or(-1) : 1;
-        if (parts.size() > 3 || size < 0 || size > UINT32_MAX || size != std::floor(size)) {
-            throw InputError(name + " must be written X[,Y[,Z]] in whole numbers, not '" + text + "'");
-        }
-        return static_cast<uint32_t>(size);
-    };
-    return {axis(0), axis(1), axis(2)};
-}
 
 TrialResult runTrial(const Trial& trial, const hardware::Device& device, WorkerOptions options,
                      const RuntimeFiles& runtime) {

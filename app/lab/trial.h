@@ -50,7 +50,4 @@ struct TrialResult {
 TrialResult runTrial(const Trial& trial, const hardware::Device& device, WorkerOptions options,
                      const RuntimeFiles& runtime);
 
-/// Throws InputError, which calls it `name`.
-sim::Dim3 parseShape(const std::string& text, const std::string& name);
-
 } // namespace atlas::lab

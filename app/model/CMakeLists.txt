@@ -4,5 +4,5 @@ add_library(atlas_model STATIC
     stored_index.cpp
     export/book.cpp export/edition.cpp export/site.cpp export/text_forms.cpp
     html/calculator_card.cpp html/html.cpp html/list_pages.cpp html/neighbour_map.cpp html/page.cpp html/path.cpp)
-target_link_libraries(atlas_model PUBLIC atlas_diagram atlas_glossary atlas_lab PRIVATE PkgConfig::sqlite)
+target_link_libraries(atlas_model PUBLIC atlas_diagram atlas_glossary atlas_lab)
 set_source_files_properties(export/edition.cpp PROPERTIES COMPILE_DEFINITIONS ATLAS_VERSION="${PROJECT_VERSION}")

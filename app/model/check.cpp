@@ -125,7 +125,9 @@ public:
                     return;
                 }
                 const lab::LabResult plan = planLab(lab, lab.parameters.settings(), device);
-                lab::PointScope(plan, device, *plan.series.front().plan, plan.sweptValues.front(), 1).job();
+                lab::PointScope(plan, device, *plan.series.front().plan, plan.sweptValues.front(),
+                                lab::PointScope::largeRun)
+                    .job();
             });
         }
         for (const lab::Sweep& sweep : lab.sweeps) {
@@ -171,7 +173,7 @@ private:
     void checkFigures(const Page& page, const hardware::Device& device) {
         const std::string unknown = formatNumber(unknownFigure) + std::string(glossary::figureEndMark);
         std::vector<Problem> lacking;
-        const glossary::Markdown body = bodyOf(page, device, content_.data() / "kernels", &lacking);
+        const glossary::Markdown body = content_.bodyOf(page, device, &lacking);
         add(lacking);
         body.forEach([&](const glossary::Markdown& node) {
             if (contains(node.text, unknown)) {
@@ -265,6 +267,10 @@ std::vector<Problem> checkFile(const Content& content, const Path& file) {
         const Page page = Page::read(file, file.parent_path());
         checker.addTarget(page.id);
         checker.checkPage(page, !page.isPlain);
+    } else if (kind == FileKind::Source || file.filename() == "lab.toml" || file.filename() == "exercise.toml") {
+        throw InputError({file.string()}, kind == FileKind::Source
+                                              ? "is code, which `launch` and `run` check"
+                                              : "cannot be checked alone; name the folder of its pack");
     } else if (kind != FileKind::Playlist) {
         lab::readRun(file, content.devices());
     } else if (const Toml table = Toml::read(file); table.find("parts")) {
@@ -279,7 +285,7 @@ std::vector<Problem> checkFile(const Content& content, const Path& file) {
 
 } // namespace
 
-std::string requireTarget(const Content& content, const std::string& name) {
+std::string resolveTargetOrFile(const Content& content, const std::string& name) {
     const FileKind kind = kindOfFile(name);
     std::error_code ignored;
     const bool exists = std::filesystem::is_regular_file(name, ignored);
@@ -303,7 +309,7 @@ void checkStep(const Content& content, const Playlist::Step& step) {
             throw InputError("a step cannot be another playlist");
         }
         const std::string target =
-            kind == FileKind::None ? content.resolve(step.target) : requireTarget(content, step.target);
+            kind == FileKind::None ? content.resolve(step.target) : resolveTargetOrFile(content, step.target);
         const lab::Lab* lab = content.findLab(idWithin("lab", target));
         const diagram::Diagram* diagram = content.findDiagram(idWithin("diagram", target));
         if (!lab && !diagram && !step.settings.empty()) {

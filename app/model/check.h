@@ -13,7 +13,7 @@ std::vector<Problem> check(const Content& content);
 std::vector<Problem> checkFiles(const Content& content, const Path& place, const Strings& workerCommand = {});
 
 /// The target that a name stands for, or the whole path of a file that can be opened. Throws InputError.
-std::string requireTarget(const Content& content, const std::string& name);
+std::string resolveTargetOrFile(const Content& content, const std::string& name);
 
 /// Throws InputError where the step cannot be shown.
 void checkStep(const Content& content, const Playlist::Step& step);

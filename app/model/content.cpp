@@ -70,8 +70,7 @@ const Playlist* Content::findPlaylist(std::string_view id) const {
 }
 
 const hardware::Device* Content::findDevice(std::string_view id) const {
-    const auto found = std::ranges::find(devices_.devices(), id, &hardware::Device::id);
-    return found == devices_.devices().end() ? nullptr : &*found;
+    return findById(devices_.devices(), id);
 }
 
 Strings Content::targets() const {
@@ -128,9 +127,7 @@ std::string Content::titleOf(const std::string& target) const {
 }
 
 std::string Content::groupOf(const Page& page) const {
-    // In the order of Page::Kind.
-    constexpr std::array names{"", "", "About", "Labs", "Learn", "Calculators", "Exercises"};
-    return page.section.empty() ? names.at(static_cast<size_t>(page.kind)) : titleOf("section/" + page.section);
+    return page.section.empty() ? page.ofKind().group : titleOf("section/" + page.section);
 }
 
 std::string Content::summaryOf(const std::string& target) const {
@@ -175,8 +172,13 @@ diagram::SvgOptions Content::svgOptions(Theme theme) const {
     return {.theme = theme, .summaryOf = [this](const std::string& term) { return summaryOf(term); }};
 }
 
+glossary::Markdown Content::bodyOf(const Page& page, const hardware::Device& device,
+                                   std::vector<Problem>* lacking) const {
+    return glossary::bodyOf(page, device, data_ / "kernels", lacking);
+}
+
 std::string Content::textOf(const Page& page, const hardware::Device& device) const {
-    std::string text = toText(bodyOf(page, device, data_ / "kernels")) + outlineOf(page.path, *this);
+    std::string text = toText(bodyOf(page, device)) + outlineOf(page.path, *this);
     if (!page.amd.empty() || !page.opencl.empty()) {
         text += "\n\nElsewhere" + (page.amd.empty() ? "" : "\n- AMD: " + page.amd) +
                 (page.opencl.empty() ? "" : "\n- OpenCL: " + page.opencl);
@@ -202,7 +204,7 @@ std::vector<glossary::SearchEntry> Content::searchEntries() const {
         for (const std::string& name : split(replaced(page.amd + "," + page.opencl, ";", ","), ',')) {
             entry.keywords.push_back(name);
         }
-        collectProblems(shownWhenOpened, [&] { entry.text = toText(bodyOf(page, device, data_ / "kernels")); });
+        collectProblems(shownWhenOpened, [&] { entry.text = toText(bodyOf(page, device)); });
     }
     for (const diagram::Diagram& diagram : diagrams_) {
         const std::string target = "diagram/" + diagram.id;

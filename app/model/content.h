@@ -3,6 +3,7 @@
 #include "diagram/svg.h"
 #include "diagram/tour.h"
 #include "glossary/glossary.h"
+#include "glossary/markdown.h"
 #include "glossary/search/search_index.h"
 #include "hardware/calculator.h"
 #include "hardware/device_table.h"
@@ -73,6 +74,8 @@ public:
     Strings diagramsOf(const glossary::Page& page, const hardware::Device& device) const;
     diagram::SvgOptions svgOptions(Theme theme) const;
 
+    glossary::Markdown bodyOf(const glossary::Page& page, const hardware::Device& device,
+                              std::vector<Problem>* lacking = nullptr) const;
     /// The body with its figures for that device, and its sources.
     std::string textOf(const glossary::Page& page, const hardware::Device& device) const;
     std::vector<glossary::SearchEntry> searchEntries() const;

@@ -16,6 +16,7 @@
 namespace atlas::model {
 namespace {
 
+using glossary::comparable;
 using glossary::Page;
 
 template <typename Item, typename Read>
@@ -46,10 +47,6 @@ std::string stampOf(const std::vector<Pack>& packs, std::string Pack::* part) {
     return stamp;
 }
 
-std::string comparable(std::string_view text) {
-    return replaced(lowered(text), "-", " ");
-}
-
 } // namespace
 
 Content::Content(Path data, const std::vector<Path>& packs, Path cache)
@@ -65,7 +62,7 @@ Content::Content(Path data, std::vector<Page> pages)
     : data_(std::move(data)), devices_(data_ / "resources"), glossary_(std::move(pages), problems_) {}
 
 Content Content::around(Path data, const std::string& name) {
-    const std::string wanted = join(words(comparable(name)), " ");
+    const std::string wanted = comparable(name);
     std::vector<Page> pages;
     std::vector<Problem> leftOut;
     for (const Path& file : filesUnder(data / "content", ".md")) {

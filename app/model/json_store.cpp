@@ -1,5 +1,6 @@
 #include "model/json_store.h"
 
+#include "support/limits.h"
 #include "support/problem.h"
 #include "support/qt_json.h"
 
@@ -73,7 +74,7 @@ bool JsonStore::read() {
     }
     std::string text;
     try {
-        text = readTextFile(file_);
+        text = decodeText(readBytes(file_, limits::storeBytes));
     } catch (const InputError& error) {
         return setAside(error.problem().message);
     }

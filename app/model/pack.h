@@ -7,7 +7,7 @@
 
 namespace atlas::model {
 
-/// The files of a course pack, by kind, as docs/teaching.md describes them. None lies outside its folder.
+/// The files of a course pack, by kind, as docs/packs.md describes them. None lies outside its folder.
 struct Pack {
     /// Throws InputError where there is no such folder, it is too large, or it is of a later format.
     Pack(const Path& place, std::vector<Problem>& problems);

@@ -1,12 +1,12 @@
 #include "model/progress.h"
 
+#include "support/limits.h"
 #include "support/qt_json.h"
 
 namespace atlas::model {
 namespace {
 
 constexpr int fileFormat = 1;
-constexpr size_t maxHistory = 200;
 
 Strings textsOf(const QJsonValue& list) {
     Strings texts;
@@ -45,7 +45,7 @@ void Progress::noteVisit(const std::string& target) {
         Strings targets = textsOf(json["history"]);
         std::erase(targets, target);
         targets.insert(targets.begin(), target);
-        targets.resize(std::min(targets.size(), maxHistory));
+        targets.resize(std::min(targets.size(), limits::historyPages));
         json["history"] = jsonArray(targets);
     });
 }

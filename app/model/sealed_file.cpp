@@ -36,9 +36,13 @@ void writeSealed(const Path& file, const std::string& bytes, const std::string& 
     collectProblems(madeAgain, [&] { writeFileAtomically(file, bytes + sealOf(bytes, fingerprint)); });
 }
 
+Path shippedIndexIn(const Path& data) {
+    return data / "search.index";
+}
+
 std::string stampOfBuild(const Path& data) {
     std::error_code ignored;
-    return std::to_string(std::filesystem::last_write_time(data / "search.index", ignored).time_since_epoch().count());
+    return std::to_string(std::filesystem::last_write_time(shippedIndexIn(data), ignored).time_since_epoch().count());
 }
 
 } // namespace atlas::model

@@ -1,6 +1,7 @@
 #include "model/step_cursor.h"
 
 #include "sim/finding.h"
+#include "support/number_format.h"
 
 #include <QString>
 
@@ -68,7 +69,7 @@ std::string printValue(uint64_t bits, ptx::Type type) {
     }
     if (bytesOf(type) == 8) {
         return bits >> 32 == 0 || static_cast<int64_t>(bits) >> 32 == -1 ? std::to_string(static_cast<int64_t>(bits))
-                                                                         : sim::hexadecimal(bits);
+                                                                         : hexadecimal(bits);
     }
     return std::to_string(static_cast<int32_t>(low));
 }

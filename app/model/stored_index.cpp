@@ -16,7 +16,6 @@ namespace atlas::model {
 namespace {
 
 namespace fs = std::filesystem;
-constexpr const char* fileName = "search.index";
 
 /// In whole seconds, which is what an archive keeps of a file's time. The sum does not depend on the files' order.
 std::string fingerprintOf(const Path& data, const std::vector<Path>& packs) {
@@ -49,12 +48,12 @@ std::string imageOf(const Content& content) {
 
 glossary::SearchIndex::Image indexImage(const Installation& installation) {
     std::string fingerprint = fingerprintOf(installation.data, installation.packs);
-    std::string image = readSealed(installation.data / fileName, fingerprint);
+    std::string image = readSealed(shippedIndexIn(installation.data), fingerprint);
     if (!image.empty()) {
         return {std::move(image)};
     }
     fingerprint += stampOfBuild(installation.data);
-    const Path cache = Path(QStandardPaths::writableLocation(QStandardPaths::CacheLocation).toStdString()) / fileName;
+    const Path cache = Path(QStandardPaths::writableLocation(QStandardPaths::CacheLocation).toStdString()) / "search";
     image = readSealed(cache, fingerprint);
     if (image.empty()) {
         image = imageOf(Content(installation.data, installation.packs));
@@ -64,7 +63,7 @@ glossary::SearchIndex::Image indexImage(const Installation& installation) {
 }
 
 void storeIndex(const Path& data) {
-    writeSealed(data / fileName, imageOf(Content(data)), fingerprintOf(data, {}));
+    writeSealed(shippedIndexIn(data), imageOf(Content(data)), fingerprintOf(data, {}));
 }
 
 } // namespace atlas::model

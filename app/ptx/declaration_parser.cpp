@@ -2,14 +2,13 @@
 
 #include "ptx/operand_parser.h"
 #include "support/limits.h"
+#include "support/number_format.h"
 
 #include <bit>
 #include <utility>
 
 namespace atlas::ptx {
 namespace {
-
-constexpr uint64_t maxAlignment = 1 << 16;
 
 void flatten(Operand operand, std::vector<Operand>& values) {
     if (operand.kind != Operand::Kind::List) {
@@ -65,8 +64,8 @@ Variable DeclarationParser::attributes(Space space) {
         const std::string_view word = lexer_.take().text.substr(1);
         if (word == "align") {
             const uint64_t alignment = lexer_.takeInteger();
-            if (!std::has_single_bit(alignment) || alignment > maxAlignment) {
-                lexer_.fail("an alignment must be a power of two, up to 65,536");
+            if (!std::has_single_bit(alignment) || alignment > limits::ptxAlignment) {
+                lexer_.fail("an alignment must be a power of two, up to " + formatNumber(limits::ptxAlignment));
             }
             form.alignment = describesPointee ? form.alignment : alignment;
         } else if (word == "v2" || word == "v4" || word == "v8") {
@@ -100,7 +99,7 @@ uint32_t DeclarationParser::variable(Variable variable) {
     while (lexer_.takeIf("[")) {
         const uint64_t count = lexer_.peek().text == "]" ? 0 : lexer_.takeInteger();
         if (count >= limits::ptxVariableBytes || variable.bytes * count >= limits::ptxVariableBytes) {
-            lexer_.fail("'" + variable.name + "' is larger than the limit of 4 GiB");
+            lexer_.fail("'" + variable.name + "' is larger than the limit of " + formatBytes(limits::ptxVariableBytes));
         }
         variable.bytes *= count;
         lexer_.expect("]");

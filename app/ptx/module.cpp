@@ -4,6 +4,8 @@
 
 #include <cxxabi.h>
 
+#include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <memory>
 
@@ -17,8 +19,16 @@ std::string demangled(const std::string& mangled) {
     return name ? name.get() : mangled;
 }
 
+/// By its path alone, since PTX may come from another machine. A project's own include folder is no library.
 bool isLibraryFile(const std::string& path) {
-    return contains(path, "/include/") || contains(path, "__nv_");
+    static constexpr std::array marks{
+        "/usr/include/",    "/usr/lib/",     "/targets/",        "/nvidia/",
+        "/bin/../include/", "/cuda/",        "/usr/local/cuda",  "/include/c++/",
+        "/include/cccl/",   "/include/crt/", "/include/cub/",    "/include/thrust/",
+        "/include/cuda_",   "/include/sm_",  "/include/device_", "/include/cooperative_groups"};
+    return contains(path, "__nv_") || (contains(path, "/include/") && std::ranges::any_of(marks, [&](const char* mark) {
+                                           return contains(path, mark);
+                                       }));
 }
 
 } // namespace
@@ -31,7 +41,17 @@ std::string variableName(const std::string& mangled) {
 std::vector<std::string> parameterTypes(const std::string& mangled) {
     const std::string name = demangled(mangled);
     const size_t open = name.rfind('(');
-    return open == std::string::npos ? Strings() : split(name.substr(open + 1, name.size() - open - 2), ',');
+    Strings types(open == std::string::npos ? 0 : 1);
+    int depth = 0;
+    for (size_t at = open + 1; !types.empty() && at + 1 < name.size(); ++at) {
+        depth += static_cast<int>(name[at] == '<') - static_cast<int>(name[at] == '>');
+        if (name[at] == ',' && depth == 0) {
+            types.emplace_back();
+        } else {
+            types.back() += name[at];
+        }
+    }
+    return types;
 }
 
 std::string sourceName(const std::string& mangled) {

@@ -4,6 +4,7 @@
 #include "ptx/operand_parser.h"
 #include "ptx/register_parameters.h"
 #include "support/limits.h"
+#include "support/number_format.h"
 
 #include <algorithm>
 #include <array>
@@ -270,7 +271,7 @@ private:
 
 Module parse(std::string_view text, const std::string& file) {
     if (text.size() > limits::ptxBytes) {
-        throw InputError({file}, "is larger than the limit of 16 MiB of PTX");
+        throw InputError({file}, "is larger than the limit of " + formatBytes(limits::ptxBytes) + " of PTX");
     }
     return Parser(text, file).run();
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <optional>
 #include <string_view>
 
@@ -48,6 +49,11 @@ constexpr bool isSigned(Type type) {
 
 constexpr bool isFloat(Type type) {
     return type >= Type::F16;
+}
+
+/// Of 1, 2, 4 or 8 bytes.
+constexpr Type integerType(unsigned bytes, bool isSigned = false) {
+    return static_cast<Type>(static_cast<int>(isSigned ? Type::S8 : Type::U8) + std::countr_zero(bytes));
 }
 
 } // namespace atlas::ptx

@@ -36,9 +36,11 @@ void* Allocations::allocate(size_t bytes, cudaMemoryType type) {
         // The room on each side keeps a small overrun out of its neighbours.
         std::byte* const start = hostMemory_.emplace_back(bytes + 2 * pageBytes).data() + pageBytes;
         registerHost(start, bytes, type);
+        allocated_.insert(reinterpret_cast<uint64_t>(start));
         return start;
     }
     sim::Buffer& buffer = memory_.allocate(bytes);
+    allocated_.insert(buffer.address());
     buffer.name = "allocation " + std::to_string(++count_);
     if (checks_) {
         buffer.markUninitialised();
@@ -57,7 +59,7 @@ void Allocations::free(void* pointer, bool isPinned) {
     }
     const cudaMemoryType type = typeOf(pointer);
     if (type == cudaMemoryTypeUnregistered || (type == cudaMemoryTypeHost) != isPinned ||
-        !memory_.buffers().contains(address)) {
+        allocated_.erase(address) == 0) {
         throw Refusal{cudaErrorInvalidValue, "host-pointer",
                       std::string("this pointer did not come from ") + (isPinned ? "cudaMallocHost" : "cudaMalloc") +
                           ". Use free() for malloc, cudaFree for cudaMalloc and cudaFreeHost for cudaMallocHost."};
@@ -79,6 +81,7 @@ void Allocations::registerHost(void* pointer, size_t bytes, cudaMemoryType type)
 }
 
 void Allocations::unregisterHost(void* pointer) {
+    require(!allocated_.contains(reinterpret_cast<uint64_t>(pointer)));
     require(types_.erase(reinterpret_cast<uint64_t>(pointer)) > 0, cudaErrorHostMemoryNotRegistered);
     memory_.buffers().erase(reinterpret_cast<uint64_t>(pointer));
 }
@@ -126,7 +129,8 @@ cudaMemcpyKind Allocations::checkCopy(const Rows& to, const Rows& from, cudaMemc
     int actual = 0; // The kinds have a bit for each end.
     for (const auto& [rows, role, bit] : ends) {
         bufferOf(*rows, role);
-        actual |= typeOf(rows->start) == cudaMemoryTypeDevice ? bit : 0;
+        const cudaMemoryType type = typeOf(rows->start);
+        actual |= type == cudaMemoryTypeDevice || type == cudaMemoryTypeManaged ? bit : 0;
     }
     for (const auto& [rows, role, bit] : ends) {
         const cudaMemoryType type = typeOf(rows->start);

@@ -6,6 +6,7 @@
 
 #include <deque>
 #include <optional>
+#include <set>
 
 namespace atlas::runtime {
 
@@ -53,6 +54,7 @@ private:
     sim::DeviceMemory memory_;
     std::deque<sim::Reservation> hostMemory_;
     std::map<uint64_t, cudaMemoryType> types_; ///< Of the host's memory that kernels can reach.
+    std::set<uint64_t> allocated_; ///< What may be freed: not variables, nor memory that was only registered.
     uint64_t capacity_;
     uint64_t used_ = 0;
     uint64_t count_ = 0;

@@ -2,6 +2,7 @@
 
 #include "lab/program/report.h"
 #include "lab/worker/protocol.h"
+#include "support/limits.h"
 #include "support/qt_json.h"
 
 #include <dlfcn.h>
@@ -26,7 +27,7 @@ CallSite callSiteHere() {
 }
 
 void Reporter::launch(const lab::LaunchResult& result) {
-    const QJsonObject json = ++launches_ <= lab::ProgramReport::mostLaunches || !result.outcome.steps.empty()
+    const QJsonObject json = ++launches_ <= limits::reportedLaunches || !result.outcome.steps.empty()
                                  ? lab::protocol::toJson(result)
                                  : QJsonObject();
     file_ << lab::protocol::encode("launch", json).constData() << std::flush;

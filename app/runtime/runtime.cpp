@@ -1,6 +1,6 @@
 #include "runtime/runtime.h"
 
-#include "sim/block.h"
+#include "support/limits.h"
 #include "support/number_format.h"
 
 #include <algorithm>
@@ -112,7 +112,7 @@ void Runtime::admit(Modules::Function& function, const sim::Launch& launch, cons
     } catch (const sim::Finding& refusal) {
         const std::string& why = refusal.message();
         const cudaError_t code = contains(why, "outside the limits") ? cudaErrorInvalidConfiguration
-                                 : contains(why, "registers")        ? cudaErrorLaunchOutOfResources
+                                 : contains(why, " registers need ") ? cudaErrorLaunchOutOfResources
                                                                      : cudaErrorInvalidValue;
         settleUnchecked(false);
         unchecked_ = {refusal, site, code};
@@ -149,7 +149,8 @@ void Runtime::run(Modules::Function& function, const sim::Launch& launch, const 
     options.timing = options.timing && timed.launches <= (isRepeat ? timedRepeats : timedVariants);
     options.sample = options.sample && !launcher.decoded(function.name).dependsOnBlockOrder;
     options.workingSetBytes = allocations.capacity() - allocations.freeBytes();
-    options.timeout = settings.deadline - std::chrono::system_clock::now();
+    options.spent = options.timeout - (settings.deadline - std::chrono::system_clock::now());
+    options.mayRefill = false;
     options.watch = options.watch && options.watch->launch == launches_ ? options.watch : std::nullopt;
 
     lab::LaunchResult result = launcher.launchIn(allocations.memory(), function.name, launch, options);
@@ -158,8 +159,8 @@ void Runtime::run(Modules::Function& function, const sim::Launch& launch, const 
         outcome.timing = timing = outcome.timing.value_or(timing);
         queues.timeline.launch(stream, timing.microseconds, timing.activity.at("gpu_share"));
     }
-    printed_ += std::exchange(outcome.printed, {})
-                    .substr(0, printed_.size() < sim::Remarks::maxPrintedBytes ? std::string::npos : 0);
+    printed_ +=
+        std::exchange(outcome.printed, {}).substr(0, printed_.size() < limits::printedBytes ? std::string::npos : 0);
     for (sim::Finding& finding : outcome.findings) {
         if (finding.warp) {
             finding.warp->launch = launches_;
@@ -197,7 +198,7 @@ void Runtime::noteFault(const sim::Finding& fault, const lab::LaunchResult& resu
     } else {
         reporter_.finding(fault, site);
     }
-    if (fault.kind() == "no-progress") {
+    if (fault.reachedLimit()) {
         finish();
         std::_Exit(lab::ProgramReport::limitStatus);
     }

@@ -1,7 +1,7 @@
 add_library(atlas_sim STATIC
     address_space.cpp barriers.cpp block.cpp call_stack.cpp decoder.cpp device_memory.cpp device_printf.cpp
     execution.cpp finding.cpp form.cpp grid_runner.cpp kernel.cpp launch.cpp narrow_float.cpp reservation.cpp sample.cpp
-    simulator.cpp special_registers.cpp storage.cpp warp.cpp
+    signals.cpp simulator.cpp special_registers.cpp storage.cpp warp.cpp
     instructions/atomic.cpp instructions/bits.cpp instructions/collective.cpp instructions/comparison.cpp
     instructions/control.cpp instructions/conversion.cpp instructions/float_steps.cpp instructions/floating_point.cpp
     instructions/fragment.cpp instructions/integer.cpp instructions/matrix_product.cpp instructions/matrix_transfer.cpp
@@ -18,5 +18,7 @@ target_link_libraries(atlas_sim PUBLIC atlas_ptx atlas_hardware PRIVATE Threads:
 target_compile_options(atlas_sim PRIVATE
     -fno-strict-aliasing -ffp-contract=off -fno-math-errno -fno-trapping-math -fopenmp-simd)
 # A loop over the lanes is only four or eight vectors long.
-set_source_files_properties(instructions/floating_point.cpp instructions/integer.cpp instructions/memory.cpp
+set_source_files_properties(warp.cpp
+    instructions/bits.cpp instructions/comparison.cpp instructions/floating_point.cpp instructions/integer.cpp
+    instructions/memory.cpp
     PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fpeel-loops>)

@@ -17,7 +17,7 @@ AddressSpace::AddressSpace(const Kernel& kernel, const Launch& launch, DeviceMem
     }
 }
 
-AddressSpace::Region AddressSpace::sharedRegionAt(uint64_t address) {
+inline AddressSpace::Region AddressSpace::sharedRegionAt(uint64_t address) {
     const uint64_t number = (address + sharedSpacing / 4) / sharedSpacing;
     if (number - 1 >= kernel_.sharedVariables.size()) {
         return {};
@@ -27,7 +27,7 @@ AddressSpace::Region AddressSpace::sharedRegionAt(uint64_t address) {
             variable.bytes > 0 ? variable.bytes : shared_.size() - variable.offset, shared_.data() + variable.offset};
 }
 
-AddressSpace::Region AddressSpace::regionAt(const Access& access, uint64_t address) {
+[[gnu::always_inline]] inline AddressSpace::Region AddressSpace::regionAt(const Access& access, uint64_t address) {
     switch (access.space) {
     case ptx::Space::Shared:
         return sharedRegionAt(address);
@@ -62,7 +62,9 @@ std::byte* AddressSpace::locateStrided(const Access& access) {
     if (!region.holds(first, stride * (warpSize - 1) + access.bytes) || ((first | stride) & (access.bytes - 1)) != 0) {
         return nullptr;
     }
-    for (int lane = 0; region.unfilled && lane < warpSize; ++lane) {
+    // Lanes that are close together lie on the pages of the first and the last.
+    const int step = stride * warpSize <= Buffer::pageBytes ? warpSize - 1 : 1;
+    for (int lane = 0; region.unfilled && lane < warpSize; lane += step) {
         region.unfilled->touch(access.addresses[lane] - region.address);
     }
     return region.data + (first - region.address);

@@ -35,6 +35,7 @@ public:
     /// "byte 8 of argument 1", for a global or shared address.
     std::string describe(ptx::Space space, uint64_t address);
     DeviceMemory& global() const { return global_; }
+    const Bytes& parameters() const { return parameters_; }
     const std::byte* sharedData() const { return shared_.data(); }
     size_t sharedBytes() const { return shared_.size(); }
 

@@ -36,7 +36,9 @@ void Barriers::arrive(Warp& warp, const Arrival& arrival) {
     // By line, since the compiler may copy one barrier into several places.
     const int lane = std::countr_zero(arrival.lanes);
     const Location& where = warp.locate(arrival.instruction, lane);
-    auto site = std::ranges::find_if(state.sites, [&](const Site& seen) { return seen.where->line == where.line; });
+    auto site = std::ranges::find_if(state.sites, [&](const Site& seen) {
+        return seen.where->line == where.line && seen.where->file == where.file;
+    });
     if (site == state.sites.end()) {
         site = state.sites.insert(
             site, {&where, warp.index(), lane, 0, arrival.isAligned && arrival.threads == 0, arrival.basicBlock});

@@ -1,5 +1,6 @@
 #include "sim/block.h"
 
+#include "support/limits.h"
 #include "support/number_format.h"
 
 #include <algorithm>
@@ -79,7 +80,7 @@ bool Block::runRounds() {
 bool Block::isWithinLimits() {
     nextLook_ = instructionsRun_ + instructionsBetweenLooks;
     return instructionsRun() <= grid_.options.maxInstructionsPerBlock &&
-           std::chrono::steady_clock::now() - grid_.started < grid_.options.timeout;
+           std::chrono::steady_clock::now() - grid_.started < grid_.options.timeout - grid_.options.spent;
 }
 
 std::string Block::limitReached() const {
@@ -91,7 +92,7 @@ std::string Block::limitReached() const {
 }
 
 void Block::print(const std::string& text) {
-    if (remarks_.printed.size() < Remarks::maxPrintedBytes) {
+    if (remarks_.printed.size() < limits::printedBytes) {
         remarks_.printed += text;
     }
 }

@@ -21,7 +21,6 @@ struct Grid {
 
 /// What blocks have to say, apart from their results.
 struct Remarks {
-    static constexpr size_t maxPrintedBytes = size_t{16} << 20;
 
     Findings findings;
     std::string printed;

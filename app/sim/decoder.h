@@ -34,6 +34,15 @@ public:
     bool take(std::string_view modifier);
     /// The position among `choices` of the one that is there.
     std::optional<size_t> takeOneOf(std::initializer_list<std::string_view> choices);
+    /// The same, as an enum in that order. Refuses the instruction where none is there.
+    template <typename Enum>
+    Enum require(std::initializer_list<std::string_view> choices) {
+        const auto position = takeOneOf(choices);
+        if (!position) {
+            refuse();
+        }
+        return static_cast<Enum>(*position);
+    }
     Type takeType();
     ptx::Space takeSpace();
     bool hasFloatType() const;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "support/limits.h"
+
 #include <cstdint>
 #include <map>
 
@@ -19,7 +21,7 @@ public:
 
     /// 0 where the heap is full.
     uint64_t allocate(uint64_t bytes) {
-        if (bytes > capacity - live_ || next_ + bytes + gap > span) {
+        if (bytes > limits::deviceHeapBytes - live_ || next_ + bytes + gap > span) {
             return 0;
         }
         const uint64_t offset = next_;
@@ -47,7 +49,6 @@ public:
     }
 
 private:
-    static constexpr uint64_t capacity = 8 << 20; // CUDA's default.
     static constexpr uint64_t gap = 32;
 
     std::map<uint64_t, Allocation> allocations_;

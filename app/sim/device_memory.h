@@ -22,6 +22,7 @@ class Buffer {
 public:
     /// Each starts at a multiple of this, so far apart that not even an index that wraps lands in another.
     static constexpr uint64_t spacing = uint64_t{1} << 38;
+    static constexpr uint64_t pageBytes = 4096;
 
     Buffer(uint64_t address, uint64_t size, Filler filler);
     /// The host's own memory, at the host's address.
@@ -51,7 +52,6 @@ public:
     uint8_t* writtenBits() const { return written_ ? reinterpret_cast<uint8_t*>(written_->data()) : nullptr; }
 
 private:
-    static constexpr uint64_t pageBytes = 4096;
     void fill(uint64_t page);
 
     uint64_t address_;

@@ -1,6 +1,8 @@
 #include "sim/device_printf.h"
 
 #include "sim/block.h"
+#include "support/limits.h"
+#include "support/number_format.h"
 
 #include <algorithm>
 #include <cstdio>
@@ -9,12 +11,10 @@
 namespace atlas::sim {
 namespace {
 
-constexpr size_t maxTextBytes = 4096;
-
 /// The host's printf sees only a specification that was rebuilt here, with a value of the matching type.
 template <typename Value>
 std::string hostPrint(const std::string& specification, Value value) {
-    std::array<char, 2 * maxTextBytes> buffer{};
+    std::array<char, 2 * limits::printfTextBytes> buffer{};
     std::snprintf(buffer.data(), buffer.size(), specification.c_str(), value);
     return buffer.data();
 }
@@ -97,7 +97,7 @@ uint64_t ThreadReader::number(uint64_t address, size_t bytes) const {
 
 std::string ThreadReader::text(uint64_t address) const {
     std::string result;
-    for (uint64_t c = number(address, 1); c != 0 && result.size() < maxTextBytes; c = number(++address, 1)) {
+    for (uint64_t c = number(address, 1); c != 0 && result.size() < limits::printfTextBytes; c = number(++address, 1)) {
         result += static_cast<char>(c);
     }
     return result;

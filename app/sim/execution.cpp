@@ -144,7 +144,7 @@ void Execution::attempt(Work work) {
             work();
         }
     } catch (const Finding& finding) {
-        if (!failed_.exchange(true) && finding.kind() == "no-progress") {
+        if (!failed_.exchange(true) && finding.reachedLimit()) {
             timedOut_ = finding; // There is no time left to start again.
         }
     } catch (const std::bad_alloc&) {

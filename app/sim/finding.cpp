@@ -26,9 +26,4 @@ Finding Finding::movedTo(const Location& place) const {
     return moved;
 }
 
-std::string hexadecimal(uint64_t value) {
-    std::array<char, 16> digits{};
-    return "0x" + std::string(digits.data(), std::to_chars(digits.begin(), digits.end(), value, 16).ptr);
-}
-
 } // namespace atlas::sim

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/warp_place.h"
+#include "support/limits.h"
 #include "support/problem.h"
 
 #include <algorithm>
@@ -19,6 +20,7 @@ public:
     const Location& where() const { return problem_.where; }
     const std::string& message() const { return problem_.message; }
     bool isError() const { return isError_; }
+    bool reachedLimit() const { return kind_ == "no-progress"; }
     /// The page that explains this kind.
     std::string term() const;
     Finding movedTo(const Location& place) const;
@@ -35,20 +37,18 @@ private:
 /// The findings of a launch, with repeats merged.
 class Findings {
 public:
-    static constexpr size_t most = 20;
-
     /// Findings of one kind about the same two lines are one. `describe` is called only for the first, for which it
     /// gives true.
     template <typename Describe>
     bool add(const char* kind, const Location& where, int otherLine, WarpPlace warp, Describe describe) {
         const std::pair<int, int> lines = std::minmax(where.line, otherLine);
         for (size_t index = 0; index < all_.size(); ++index) {
-            if (lines_[index] == lines && all_[index].kind() == kind) {
+            if (lines_[index] == lines && all_[index].kind() == kind && all_[index].where().file == where.file) {
                 ++all_[index].repeats;
                 return false;
             }
         }
-        if (all_.size() < most) {
+        if (all_.size() < limits::launchFindings) {
             lines_.push_back(lines);
             all_.emplace_back(kind, where, describe()).warp = warp;
         }
@@ -61,8 +61,5 @@ private:
     std::vector<Finding> all_;
     std::vector<std::pair<int, int>> lines_;
 };
-
-/// "0x1f"
-std::string hexadecimal(uint64_t value);
 
 } // namespace atlas::sim

@@ -1,7 +1,6 @@
 #include "sim/launch.h"
 
 #include "sim/finding.h"
-#include "sim/timing/lowering.h"
 #include "support/number_format.h"
 
 #include <utility>
@@ -9,22 +8,17 @@
 namespace atlas::sim {
 namespace {
 
-constexpr uint32_t maxGridX = 0x7FFFFFFF;
-constexpr uint32_t maxGridYZ = 65'535;
-constexpr uint32_t maxBlockZ = 64;
-constexpr uint64_t maxParameterBytes = 32'764;
-constexpr uint64_t maxLocalBytes = uint64_t{512} * 1024;
-
 std::string shapeObjection(const Kernel& kernel, const Launch& launch) {
     const Dim3& grid = launch.grid;
     const Dim3& block = launch.block;
-    if (grid.x > maxGridX || grid.y > maxGridYZ || grid.z > maxGridYZ || grid.count() == 0) {
+    if (grid.x > hardware::maxGridX || grid.y > hardware::maxGridYZ || grid.z > hardware::maxGridYZ ||
+        grid.count() == 0) {
         return "a grid of " + grid.text() +
                " is outside the limits: 1 to 2,147,483,647 in x, 1 to 65,535 in y and z. Round the count of blocks up: "
                "(n + block - 1) / block";
     }
-    if (block.z > maxBlockZ || std::max(block.x, block.y) > hardware::maxThreadsPerBlock || block.count() == 0 ||
-        block.count() > hardware::maxThreadsPerBlock) {
+    if (block.z > hardware::maxBlockZ || std::max(block.x, block.y) > hardware::maxThreadsPerBlock ||
+        block.count() == 0 || block.count() > hardware::maxThreadsPerBlock) {
         return "a block of " + block.text() +
                " is outside the limits: 1 to 1,024 threads, and at most 64 in z. Use more blocks of fewer threads, "
                "such as 256 or 16 by 16";
@@ -60,10 +54,10 @@ std::string memoryObjection(const Kernel& kernel, uint64_t sharedBytes, const ha
         return "it declares " + formatNumber(kernel.staticSharedBytes) +
                " bytes of shared memory, and the limit is 49,152. More must be dynamic, with the opt-in";
     }
-    if (kernel.parameterBytes > maxParameterBytes) {
+    if (kernel.parameterBytes > hardware::maxParameterBytes) {
         return "its arguments may take at most 32,764 bytes";
     }
-    return kernel.localBytes > maxLocalBytes ? "a thread may have at most 512 KiB of local memory" : "";
+    return kernel.localBytes > hardware::maxLocalBytes ? "a thread may have at most 512 KiB of local memory" : "";
 }
 
 } // namespace
@@ -82,16 +76,6 @@ int largestBlock(const hardware::Device& device, int registersPerThread) {
         threads -= warpSize;
     }
     return threads;
-}
-
-int estimateRegisters(const Kernel& kernel, const Dim3& block, const hardware::Device& device) {
-    int registers = Lowering(kernel).estimatedRegisters();
-    const uint64_t threads =
-        std::min<uint64_t>(std::max(block.count(), kernel.maxThreads), hardware::maxThreadsPerBlock);
-    while (std::cmp_less(largestBlock(device, registers), threads) && registers > 1) {
-        --registers;
-    }
-    return registers;
 }
 
 hardware::Occupancy admit(const Kernel& kernel, const Launch& launch, const hardware::Device& device) {

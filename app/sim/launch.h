@@ -30,9 +30,6 @@ struct Launch {
     int spillLoadBytes = 0;
 };
 
-/// About as many as ptxas would allocate, and no more than lets the block run.
-int estimateRegisters(const Kernel& kernel, const Dim3& block, const hardware::Device& device);
-
 /// The most threads that fit in an SM's registers, in whole warps.
 int largestBlock(const hardware::Device& device, int registersPerThread);
 

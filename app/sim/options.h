@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/warp_place.h"
+#include "support/limits.h"
 
 #include <chrono>
 #include <optional>
@@ -17,8 +18,10 @@ struct Options {
     bool check = false;
     /// Above 1, the buffers must still hold their first contents, since the launch may have to start again.
     int jobs = 1;
-    uint64_t maxInstructionsPerBlock = 1'000'000'000;
-    std::chrono::duration<double> timeout = std::chrono::minutes(10);
+    uint64_t maxInstructionsPerBlock = limits::blockInstructions;
+    std::chrono::duration<double> timeout = limits::anyLaunch;
+    std::chrono::duration<double> spent{}; ///< Of that, before the launch.
+    bool mayRefill = true;          ///< Whether buffers go back to their first contents when a launch starts again.
     std::optional<WarpPlace> watch; ///< Whose steps are recorded. The launch then runs whole, and in order.
 };
 

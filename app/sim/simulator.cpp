@@ -2,9 +2,11 @@
 
 #include "sim/execution.h"
 #include "sim/storage.h"
+#include "sim/timing/lowering.h"
 #include "support/number_format.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace atlas::sim {
 
@@ -49,6 +51,16 @@ Buffer* defineVariable(const ptx::Module& module, const std::string& name, Devic
     return memory.near(storage.placeOf(index).address);
 }
 
+int estimateRegisters(const Kernel& kernel, const Dim3& block, const hardware::Device& device) {
+    int registers = Lowering(kernel).estimatedRegisters();
+    const uint64_t threads =
+        std::min<uint64_t>(std::max(block.count(), kernel.maxThreads), hardware::maxThreadsPerBlock);
+    while (std::cmp_less(largestBlock(device, registers), threads) && registers > 1) {
+        --registers;
+    }
+    return registers;
+}
+
 Outcome simulate(const hardware::Device& device, const Kernel& kernel, const Launch& launch, DeviceMemory& memory,
                  const Options& options) {
     hardware::Occupancy occupancy;
@@ -75,7 +87,9 @@ Outcome simulate(const hardware::Device& device, const Kernel& kernel, const Lau
             return *outcome;
         }
         for (auto& entry : memory.buffers()) {
-            entry.second.reset();
+            if (options.mayRefill) {
+                entry.second.reset();
+            }
         }
     }
     return Execution(grid, occupancy).inOrder();

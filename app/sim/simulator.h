@@ -43,6 +43,9 @@ std::optional<Finding> findUnwritten(const Buffer& buffer, uint64_t offset, uint
 /// A module's __device__ or __constant__ variable, by its name in the PTX. Null where it has none of that name.
 Buffer* defineVariable(const ptx::Module& module, const std::string& name, DeviceMemory& memory);
 
+/// About as many as ptxas would allocate, and no more than lets the block run.
+int estimateRegisters(const Kernel& kernel, const Dim3& block, const hardware::Device& device);
+
 /// Runs a launch, the same way every time, whatever the number of jobs.
 Outcome simulate(const hardware::Device& device, const Kernel& kernel, const Launch& launch, DeviceMemory& memory,
                  const Options& options = {});

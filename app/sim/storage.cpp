@@ -4,6 +4,7 @@
 #include "sim/finding.h"
 #include "sim/special_registers.h"
 #include "support/limits.h"
+#include "support/number_format.h"
 
 #include <algorithm>
 #include <set>
@@ -14,7 +15,6 @@ namespace {
 using Kind = ptx::Operand::Kind;
 using ptx::Space;
 
-constexpr uint64_t recursionRoom = uint64_t{64} * 1024;
 constexpr uint64_t reservedSharedBytes = 1024;
 constexpr uint64_t firstFunctionAddress = uint64_t{1} << 59;
 constexpr uint64_t firstVariableAddress = uint64_t{1} << 60;
@@ -55,7 +55,7 @@ Storage::Storage(const ptx::Module& module, const ptx::Function& entry, Kernel& 
     discover(entry, 0);
     layOutShared();
     layOutGlobals();
-    kernel.localBytes += functions_.size() > 1 || usesAlloca_ ? recursionRoom : 0;
+    kernel.localBytes += functions_.size() > 1 || usesAlloca_ ? limits::recursionBytes : 0;
 }
 
 Slot Storage::constant(uint64_t bits, int laneBytes) {
@@ -92,7 +92,9 @@ Slot Storage::allocate(int laneBytes) {
     const auto slot = static_cast<Slot>(kernel_.registerFileBytes);
     kernel_.registerFileBytes += std::max(laneBytes, 1) * warpSize; // Every slot stays aligned for vectors.
     if (kernel_.registerFileBytes > limits::registerFileBytes) {
-        throw Finding("unsupported", kernel_.where, "the kernel's registers need more than the limit of 16 MiB a warp");
+        throw Finding("unsupported", kernel_.where,
+                      "the kernel's registers need more than the limit of " + formatBytes(limits::registerFileBytes) +
+                          " a warp");
     }
     return slot;
 }
@@ -112,7 +114,8 @@ void Storage::discover(const ptx::Function& function, int depth) {
 void Storage::discover(const std::vector<ptx::Operand>& operands, std::set<uint32_t>& own, int depth) {
     if (depth > limits::callChainDepth) {
         throw Finding("unsupported", kernel_.where,
-                      "its functions and variables refer to each other more than 500 deep.");
+                      "its functions and variables refer to each other more than " +
+                          formatNumber(limits::callChainDepth) + " deep.");
     }
     for (const ptx::Operand& operand : operands) {
         usesReservedShared_ = usesReservedShared_ || operand.name == reservedSharedRegister;

@@ -3,6 +3,7 @@
 #include "sim/block.h"
 #include "sim/finding.h"
 #include "sim/special_registers.h"
+#include "support/number_format.h"
 
 #include <algorithm>
 

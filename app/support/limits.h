@@ -12,6 +12,7 @@ inline constexpr size_t textFileBytes = size_t{4} << 20;
 inline constexpr size_t editedFileBytes = size_t{1} << 20;
 inline constexpr size_t imageBytes = size_t{4} << 20;
 inline constexpr size_t savedRunBytes = size_t{64} << 20;
+inline constexpr size_t storeBytes = size_t{64} << 20;
 inline constexpr size_t packFiles = 20'000;
 inline constexpr size_t includedFiles = 64;
 inline constexpr size_t listItems = 256;
@@ -19,15 +20,19 @@ inline constexpr int markdownDepth = 40;
 inline constexpr int diagramParts = 5000;
 inline constexpr int diagramDepth = 24;
 inline constexpr size_t queryBytes = 1000;
+inline constexpr size_t comparedLines = 2000;
+inline constexpr size_t historyPages = 200;
 
 // PTX
 inline constexpr size_t ptxBytes = size_t{16} << 20;
 inline constexpr size_t ptxBraceDepth = 64;
 inline constexpr int ptxOperandDepth = 16;
 inline constexpr uint64_t ptxVariableBytes = uint64_t{1} << 32;
+inline constexpr uint64_t ptxAlignment = 1 << 16;
 inline constexpr size_t registerFileBytes = size_t{16} << 20;
 inline constexpr int callChainDepth = 500;
 inline constexpr size_t recursionDepth = 4096;
+inline constexpr uint64_t recursionBytes = uint64_t{64} << 10;
 
 // Launches
 inline constexpr uint64_t bufferElements = uint64_t{1} << 34;
@@ -36,11 +41,26 @@ inline constexpr uint64_t referenceTerms = 50'000'000;
 inline constexpr size_t sequenceSteps = 10'000;
 inline constexpr int streams = 32;
 inline constexpr size_t messageBytes = size_t{128} << 20;
+inline constexpr uint64_t blockInstructions = 1'000'000'000;
+inline constexpr size_t printedBytes = size_t{16} << 20;
+inline constexpr size_t printfTextBytes = 4096;
+inline constexpr uint64_t deviceHeapBytes = 8 << 20; // CUDA's default.
+inline constexpr int jobs = 256;
+inline constexpr size_t launchFindings = 20;
+inline constexpr size_t steps = 20'000;
+inline constexpr size_t steppedSharedChanges = 500'000;
+
+// Programs
+inline constexpr size_t programFindings = 50;
+inline constexpr size_t reportedLaunches = 1000;
+inline constexpr int programMebibytes = 4096;
 inline constexpr uint64_t programOutputBytes = uint64_t{32} << 20;
 inline constexpr size_t shownOutputBytes = 200'000;
 
 // Time
-inline constexpr int compileMilliseconds = 120'000;
+inline constexpr std::chrono::seconds compiling(120);
+inline constexpr std::chrono::seconds commandRun(60);
+inline constexpr std::chrono::seconds anyLaunch(600);
 inline constexpr std::chrono::seconds workerAnswer(30);
 inline constexpr std::chrono::seconds queueWait(3600);
 inline constexpr std::chrono::seconds exerciseCase(5);

@@ -64,4 +64,9 @@ std::string formatPercent(double fraction) {
     return std::isfinite(fraction) ? formatNumber(fraction * 100) + "%" : unknown;
 }
 
+std::string hexadecimal(uint64_t value) {
+    std::array<char, 16> digits{};
+    return "0x" + std::string(digits.data(), std::to_chars(digits.begin(), digits.end(), value, 16).ptr);
+}
+
 } // namespace atlas

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 
 namespace atlas {
@@ -15,5 +16,8 @@ std::string formatPlain(double value);
 std::string formatBytes(double bytes);
 /// 0.375 gives "37.5%".
 std::string formatPercent(double fraction);
+
+/// "0x1f"
+std::string hexadecimal(uint64_t value);
 
 } // namespace atlas

@@ -4,12 +4,21 @@
 
 #include <QJsonArray>
 #include <QJsonObject>
+#include <QStringList>
 
 // For the libraries that link QtCore.
 namespace atlas {
 
 inline QString qt(std::string_view text) {
     return QString::fromUtf8(text);
+}
+
+inline QStringList qtList(const Strings& texts) {
+    QStringList list;
+    for (const std::string& text : texts) {
+        list.append(qt(text));
+    }
+    return list;
 }
 
 inline std::string textOf(const QJsonValue& value) {

@@ -11,7 +11,4 @@ std::string regionOf(const Path& file, const std::string& name, const Location& 
 /// Without the lines that only mark regions.
 std::string withoutRegionMarks(const std::string& source);
 
-/// Each line starts with "-", "+" or a space. Unchanged lines that are far from a change become one line of "…".
-std::string diffOf(const std::string& before, const std::string& after);
-
 } // namespace atlas

@@ -3,6 +3,8 @@
 #include "support/problem.h"
 #include "support/text.h"
 
+#include <algorithm>
+
 namespace atlas {
 
 /// Insertions, deletions, substitutions and swaps of neighbours that turn `a` into `b`.
@@ -13,6 +15,16 @@ Strings nearestNames(std::string_view name, const Strings& known);
 
 /// "unknown lab 'ocupancy'; did you mean occupancy?"
 std::string unknownName(std::string_view kind, std::string_view name, const Strings& known);
+
+/// The position of `name`, as a number or an enum. Throws InputError with the nearest matches.
+template <typename Position = size_t, typename Names>
+Position oneOf(std::string_view kind, std::string_view name, const Names& names, const Location& where = {}) {
+    const auto found = std::ranges::find(names, name);
+    if (found == names.end()) {
+        throw InputError(where, unknownName(kind, name, {names.begin(), names.end()}));
+    }
+    return static_cast<Position>(found - names.begin());
+}
 
 /// The one of `items` with that id, which may be written as KIND/ID. Throws InputError with the nearest matches.
 template <typename Item>

@@ -56,6 +56,14 @@ std::string join(const Strings& parts, std::string_view separator) {
     return result;
 }
 
+std::string oneLine(std::string_view text) {
+    return join(words(text), " ");
+}
+
+std::string slugOf(std::string_view name) {
+    return join(words(lowered(name)), "-");
+}
+
 std::string listInWords(const Strings& parts, std::string_view conjunction) {
     if (parts.size() < 2) {
         return join(parts, "");

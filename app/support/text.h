@@ -16,6 +16,10 @@ Strings split(std::string_view text, char separator);
 /// The runs of characters between white space.
 Strings words(std::string_view text);
 std::string join(const Strings& parts, std::string_view separator);
+/// With single spaces between its words.
+std::string oneLine(std::string_view text);
+/// "my-lab" for "My lab".
+std::string slugOf(std::string_view name);
 /// "a", "a and b", "a, b and c".
 std::string listInWords(const Strings& parts, std::string_view conjunction = "and");
 std::string replaced(std::string text, std::string_view from, std::string_view to);

@@ -32,6 +32,18 @@ function typesetMaths(page) {
   }
 }
 
+/** The first formula and the first code cost several frames, for their fonts and for compiling KaTeX. */
+async function warmUp() {
+  await loadKatex();
+  const sample = document.body.appendChild(document.createElement("div"));
+  sample.style.cssText = "position: fixed; visibility: hidden";
+  sample.innerHTML = String.raw`<code>x</code><i>x</i><p class="maths display">\frac{\text{a}}{b_1^2} \times \left( \frac{1}{n} \right)</p>`;
+  typesetMaths(sample);
+  sample.getBoundingClientRect();
+  await document.fonts.ready;
+  sample.remove();
+}
+
 /** @param {PageView} view */
 function show(view) {
   const page = byId("page");
@@ -93,4 +105,4 @@ document.addEventListener(
 );
 
 connect(show, (view) => (view.html.includes('class="maths') ? loadKatex() : undefined));
-setTimeout(loadKatex, 1000);
+setTimeout(warmUp, 1000);

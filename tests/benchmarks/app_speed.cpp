@@ -14,6 +14,7 @@
 #include <QTest>
 #include <QTimer>
 
+#include <QRegularExpression>
 #include <algorithm>
 #include <iostream>
 #include <string>
@@ -41,9 +42,12 @@ double cpuMillisecondsOf(const std::vector<int>& processes) {
     return ticks * 10;
 }
 
-/// Both programs inherit this one's platform and Chromium flags.
+/// Both programs inherit this one's platform, and the flags that Chromium needs to run here. The app adds its own.
 Start start(const Path& program, const QStringList& arguments, const Scratch& home, bool lingers) {
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    const QStringList flags = environment.value("QTWEBENGINE_CHROMIUM_FLAGS").split(' ');
+    environment.insert("QTWEBENGINE_CHROMIUM_FLAGS",
+                       flags.filter(QRegularExpression("^--(no-sandbox|disable-gpu)$")).join(' '));
     environment.insert("QT_LOGGING_RULES", "atlas.pane.debug=true");
     environment.insert("XDG_CONFIG_HOME", qt((home / "").string()));
     environment.insert("XDG_DATA_HOME", qt((home / "").string()));

@@ -93,11 +93,20 @@ private Q_SLOTS:
         VERIFY_CONTAINS(readTextFile(drawing), "bottleneck");
     }
 
+    void aMeasuredKernelAlwaysStartsFromItsFirstBuffers() {
+        const Path file =
+            folder_.write("append.cu", "__global__ void append(int* count, int* items) { items[(*count)++] = 1; }");
+        const Output run = gpuAtlas({"launch", file, "--arg", "i32[1]:zeros", "--arg", "i32[1]:zeros"},
+                                    {{"FAKE_CUDA", ""}, {"FAKE_CUDA_LOG", (folder_ / "log").string()}});
+        QCOMPARE(run.status, 0);
+        VERIFY_CONTAINS(readTextFile(folder_ / "log"), "timed\nfill\nfill\npause\ntimed\n");
+    }
+
     void badArgumentsAreRefused() {
         const std::string file = folder_.write("saxpy.cu", saxpy).string();
-        for (const char* options :
-             {"--arg i8:200", "--arg f33:1", "--arg f32[x]:ones", "--arg f32[4]:onse", "--grid 1,2,3,4",
-              "--arg i32:1 --dump 0=x", "--kernel saxpi", "--arg f32[4]:@/no/such/file"}) {
+        for (const char* options : {"--arg i8:200", "--arg f64:1e999", "--arg f32[4]:ones --dump 0.5=x", "--arg f33:1",
+                                    "--arg f32[x]:ones", "--arg f32[4]:onse", "--grid 1,2,3,4",
+                                    "--arg i32:1 --dump 0=x", "--kernel saxpi", "--arg f32[4]:@/no/such/file"}) {
             Strings arguments = words(std::string("launch ") + options);
             arguments.push_back(file);
             QVERIFY2(gpuAtlas(arguments).status == 2, options);

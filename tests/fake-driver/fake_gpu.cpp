@@ -190,7 +190,7 @@ void Gpu::launch(const Function& function, sim::Launch launch) {
 
     launch.registersPerThread = registersPerThread;
     launch.carveoutPercent = function.carveout;
-    log(eventsRecorded_ % 2 == 1 ? "timed" : "launch");
+    log(eventsRecorded_ % 2 == 1 ? "timed" : function.kernel.parameters.empty() ? function.kernel.name : "launch");
     const bool isForTiming = !events.empty();
     std::string key =
         function.kernel.name + launch.grid.text() + launch.block.text() + std::to_string(launch.dynamicSharedBytes);

@@ -33,7 +33,7 @@ private Q_SLOTS:
 
     void anExerciseIsHintedSolvedAndRemembered() {
         const Scratch home;
-        const OpenWindow app(home, "exercise/coalesce");
+        OpenWindow app(home, "exercise/coalesce");
         app.click("runCode");
         QTRY_VERIFY_WITH_TIMEOUT(results(app).contains("✗ At most 6 sectors a load request"), patience);
         app.click("hint");
@@ -82,7 +82,7 @@ private Q_SLOTS:
 
     void anEditedLabIsDrawnOverTheOriginal() {
         const Scratch home;
-        const OpenWindow app(home, "lab/occupancy");
+        OpenWindow app(home, "lab/occupancy");
         editor(app).setText(
             editor(app).text().replace("__global__ void copy(", "__global__ void __maxnreg__(64) copy("));
         const gui::LabPanel& lab = app.window.lab();

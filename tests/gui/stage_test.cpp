@@ -23,7 +23,7 @@ class StageTest : public QObject {
 private Q_SLOTS:
     void partsTakeHoverAndTheKeyboard() {
         const Scratch home;
-        const OpenWindow app(home, model::startPage);
+        OpenWindow app(home, model::startPage);
         QTest::mouseMove(app.window.windowHandle(), app.placeOf(app.stage(), "[data-term=register-file]"));
         QTRY_VERIFY(textIn(app.stage(), "#preview:not([hidden])").startsWith("16,384 registers"));
         const auto focusedTerm = [&] {
@@ -44,7 +44,7 @@ private Q_SLOTS:
 
     void levelsAreEnteredAndLeft() {
         const Scratch home;
-        const OpenWindow app(home, "diagram/sm");
+        OpenWindow app(home, "diagram/sm");
         QTest::mouseDClick(app.window.windowHandle(), Qt::LeftButton, {},
                            app.placeOf(app.stage(), "[data-zoom=tensor-core]"));
         QTRY_COMPARE(app.window.place().diagram, "tensor-core");
@@ -55,7 +55,7 @@ private Q_SLOTS:
 
     void zoomPanAndFit() {
         const Scratch home;
-        const OpenWindow app(home, "diagram/sm");
+        OpenWindow app(home, "diagram/sm");
         const auto measure = [&](const char* what) {
             return evaluate(app.stage(), QString("document.querySelector('svg').getBoundingClientRect().") + what)
                 .toDouble();
@@ -76,7 +76,7 @@ private Q_SLOTS:
 
     void aControlRedrawsTheDiagram() {
         const Scratch home;
-        const OpenWindow app(home, "diagram/thread-hierarchy");
+        OpenWindow app(home, "diagram/thread-hierarchy");
         const QString before = textIn(app.stage(), "svg text");
         app.find("block_x").setFocus();
         app.press(Qt::Key_Home);
@@ -85,7 +85,7 @@ private Q_SLOTS:
 
     void aComparisonTakesTheWindowAndIsExported() {
         const Scratch home;
-        const OpenWindow app(home, "diagram/sm");
+        OpenWindow app(home, "diagram/sm");
         choose(app, "compare", 0);
         QTRY_COMPARE(countIn(app.stage(), ".scene"), 2);
         QCOMPARE(countIn(app.stage(), ".differs[data-term=tensor-memory-accelerator]"), 1);

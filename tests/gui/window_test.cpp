@@ -28,7 +28,7 @@ private Q_SLOTS:
 
     void fromADiagramToAChartAndBack() {
         const Scratch home;
-        const OpenWindow app(home, model::startPage);
+        OpenWindow app(home, model::startPage);
         app.click(app.stage(), "[data-term=warp-scheduler]");
         QTRY_COMPARE(textIn(app.page(), "h1"), "Warp scheduler");
         QTRY_COMPARE(countIn(app.stage(), ".marked[data-term=warp-scheduler]"), 4);
@@ -80,7 +80,7 @@ private Q_SLOTS:
     void stoppingAHungGpuKeepsThePointsSoFar() {
         qputenv("FAKE_CUDA", "hang");
         const Scratch home;
-        const OpenWindow app(home, "lab/coalescing");
+        OpenWindow app(home, "lab/coalescing");
         app.click("run");
         QTRY_COMPARE_WITH_TIMEOUT(app.window.lab().result().pointCount(), 2U, 60000);
         QCOMPARE(app.find<QPushButton>("run").text(), "Stop");
@@ -93,7 +93,7 @@ private Q_SLOTS:
     void aCrashLeavesTheWindowReadyToRunAgain() {
         qputenv("FAKE_CUDA", "crash");
         const Scratch home;
-        const OpenWindow app(home, "lab/coalescing");
+        OpenWindow app(home, "lab/coalescing");
         app.click("run");
         app.settle();
         QCOMPARE(label(app, "sentence"), "The worker process crashed. The chart has 2 of 6 points.");
@@ -108,7 +108,7 @@ private Q_SLOTS:
         const Scratch home;
         home.write("settings.json", readTextFile(testsFolder / "model/samples/settings-1.json"));
         {
-            const OpenWindow app(home, model::startPage);
+            OpenWindow app(home, model::startPage);
             QVERIFY(app.view.backend() == lab::BackendChoice::Sim && app.view.zoom() == 1.2);
             QVERIFY(textIn(app.page(), ".card header").contains("T4"));
             QCOMPARE(evaluate(app.page(), "getComputedStyle(document.body).backgroundColor"), "rgb(20, 23, 28)");

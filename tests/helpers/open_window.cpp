@@ -17,6 +17,7 @@ void waitUntil(const std::function<bool()>& isDone, const char* what) {
     wakeUp.start(20);
     for (const QDeadlineTimer deadline(std::chrono::minutes(2)); !isDone();) {
         QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete); // As the app's own loop would.
         if (deadline.hasExpired()) {
             throw std::runtime_error(std::string("gave up waiting for ") + what);
         }
@@ -39,7 +40,7 @@ OpenWindow::OpenWindow(const Scratch& home, const std::string& target, const Pat
     : content(data), view(content.devices(), home / "settings.json", Theme::Light, {}),
       progress(home / "progress.json"), profile(data),
       window({content, view, progress, profile, workerCommand}, target) {
-    for (const gui::WebPane* pane : {&page(), &stage()}) {
+    for (const gui::WebPane* pane : {&page(), &window.diagrams().web()}) {
         QObject::connect(pane, &gui::WebPane::scriptFailed, &window,
                          [this](const QString& message) { scriptErrors.append(message); });
     }

@@ -25,7 +25,7 @@ public:
     QStringList scriptErrors;
 
     gui::WebPane& page() const { return find<gui::WebPane>("page"); }
-    gui::WebPane& stage() const { return window.diagrams().web(); }
+    gui::WebPane& stage() const { return find<gui::WebPane>("stage"); }
 
     template <typename Widget = QWidget>
     Widget& find(const char* name) const {

@@ -51,13 +51,13 @@ private Q_SLOTS:
         QVERIFY(measured >= 3);
     }
 
-    void aCubinComesFirstAndEachColdSampleFollowsAFlush() {
+    void aCubinComesFirstAndEachColdSampleFollowsAFlushAndAPause() {
         const Scratch folder;
         QCOMPARE(coalescing({{"FAKE_CUDA", ""}, {"FAKE_CUDA_LOG", (folder / "log").string()}}).status, 0);
         const std::string log = readTextFile(folder / "log");
-        QVERIFY(log.starts_with("cubin\n") && !contains(log, "ptx"));
-        VERIFY_CONTAINS(log, "launch\nlaunch\nflush\ntimed\n");
-        QVERIFY(!contains(replaced(log, "flush\ntimed", ""), "timed"));
+        QVERIFY(log.starts_with("cubin\n") && qt(log).count("ptx") == 1); // That is the pause.
+        VERIFY_CONTAINS(log, "timed\nflush\npause\ntimed\n");
+        QVERIFY(!contains(replaced(replaced(log, "ptx\n", ""), "flush\npause\ntimed", ""), "timed"));
     }
 
     void ptxIsTriedWhenTheCubinIsRefused() {

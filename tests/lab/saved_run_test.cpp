@@ -51,6 +51,18 @@ private Q_SLOTS:
         VERIFY_CONTAINS(toCsv(lab::parseRun(text, "x.json", deviceTable())), "\n' @A1,-1,2,'-cmd,");
     }
 
+    void aWrongFieldIsFoundByItsLine() {
+        const std::string text = readTextFile(sample);
+        for (const char* field : {"\"x\": 4096", "\"y_unit\": ", "\"time_us\": "}) {
+            std::string damaged = text;
+            const size_t start = text.find(field);
+            const size_t value = text.find(':', start) + 1;
+            damaged.replace(value, text.find_first_of(",\n", value) - value, "[]");
+            VERIFY_CONTAINS(errorOf([&] { lab::parseRun(damaged, "r.json", deviceTable()); }),
+                            "r.json:" + std::to_string(countLineBreaks(text.substr(0, start)) + 1) + ":");
+        }
+    }
+
     void damageIsNamedAndTheFileLeftAlone() {
         const Scratch home;
         const std::string text = readTextFile(sample);

@@ -1,4 +1,5 @@
 #include "helpers/program.h"
+#include "lab/sweep.h"
 #include "model/check.h"
 #include "model/export/edition.h"
 
@@ -85,8 +86,20 @@ private Q_SLOTS:
         QCOMPARE(first("zèbre"), "mémoire-partagée");
         home.write("My course/later.md", "About quaggas.");
         QCOMPARE(first("quagga"), "later");
-        home.write("cache/gpu-atlas/search.index", "damaged\n1");
+        home.write("cache/gpu-atlas/search", "damaged\n1");
         QCOMPARE(first("quagga"), "later");
+    }
+
+    void aCalculatedSeriesSharesTheSweepsAxis() {
+        const Scratch home;
+        const Path file = newPack(home) / "labs/saxpy/lab.toml";
+        editFile(file, "x_label", "x = '4 * elements'\nx_label");
+        editFile(file, "[[series]]", "[[series]]\nname = 'limit'\ncalculated = 'dram_gb_s'\n[[series]]");
+        const model::Content content(dataFolder, {home / "My course"});
+        const lab::Lab& lab = *content.findLab("saxpy");
+        QCOMPARE(lab::planLab(lab, lab.parameters.settings(), *content.findDevice("t4")).series[0].points[0].x,
+                 4 * 4096.0);
+        VERIFY_CONTAINS(problemsIn(file), "name the folder of its pack");
     }
 
     void cachedPagesAreTheSameAndFollowAnEdit() {

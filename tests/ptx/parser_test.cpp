@@ -32,6 +32,20 @@ private Q_SLOTS:
         QVERIFY(std::ranges::equal(operands, expected, {}, &ptx::Operand::bits));
     }
 
+    void aTemplatesCommasDoNotPartParameters() {
+        QCOMPARE(ptx::parameterTypes("_Z1kP4PairIifEl"), (Strings{"Pair<int, float>*", " long"}));
+    }
+
+    void aProjectsOwnHeadersAreNoLibrary() {
+        const auto isLibrary = [](const std::string& file) {
+            const ptx::Module module = ptx::parse(kernelWith(".loc 1 3 1\nret;") + "\n.file 1 \"" + file + "\"", "f");
+            return module.isInLibrary(module.functions[0].body.back());
+        };
+        QVERIFY(!isLibrary("/home/ada/project/include/k.cuh"));
+        QVERIFY(isLibrary("/usr/local/cuda-12.9/include/mma.h") &&
+                isLibrary("/opt/env/targets/x86_64-linux/include/mma.h"));
+    }
+
     void constantsAreWorkedOutAsTheHostDoes() {
         const auto operands =
             ptx::parse(

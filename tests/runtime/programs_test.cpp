@@ -57,6 +57,46 @@ private Q_SLOTS:
         COMPARE_TEXT(output.out, "14");
     }
 
+    void onlyWhatWasAllocatedIsFreed() {
+        const Output output = run(R"(#include <cstdio>
+__device__ int variable;
+int main() {
+    void* address;
+    cudaGetSymbolAddress(&address, variable);
+    char* own = (char*)aligned_alloc(4096, 4096);
+    own[0] = 7;
+    cudaHostRegister(own, 4096, 0);
+    printf("%d %d ", cudaFree(address), cudaFreeHost(own));
+    printf("%d", own[0]);
+})");
+        COMPARE_TEXT(output.out, "1 1 7");
+    }
+
+    void aSampleThatCannotFinishLosesNoMemory() {
+        const Output output = run(R"(#include <cstdio>
+__global__ void doze() { for (int i = 0; i < 200; ++i) __nanosleep(100); }
+int main() {
+    int* value;
+    cudaMallocManaged(&value, 4);
+    *value = 7;
+    doze<<<5000, 32>>>();
+    cudaDeviceSynchronize();
+    printf("%d", *value);
+})",
+                                  {"--sample"});
+        COMPARE_TEXT(output.out, "7");
+    }
+
+    void aHeadersFindingsKeepTheirOwnFile() {
+        const Scratch folder;
+        folder.write("include/put.cuh", "\n__device__ void put(int* p) { p[1] = threadIdx.x; }");
+        const Output output = run("#include <put.cuh>\n__global__ void k(int* p) { put(p); p[0] = threadIdx.x; }\n"
+                                  "int main() { int* p; cudaMalloc(&p, 8); k<<<1, 64>>>(p); }",
+                                  {"-I", folder / "include"});
+        VERIFY_CONTAINS(output.err, "put.cuh:2: error");
+        VERIFY_CONTAINS(output.err, "mine.cu:2: error");
+    }
+
     void whatIsMissingIsNamed() {
         const Output output = run("int main() {\ncudaDestroyTextureObject(0); }");
         QCOMPARE(output.status, 1);

@@ -1,5 +1,9 @@
 #include "helpers/simulation.h"
 
+#include "sim/observers/access_cost.h"
+
+#include <random>
+
 using namespace atlas;
 using namespace atlas::test;
 
@@ -114,6 +118,27 @@ private Q_SLOTS:
             const sim::Outcome outcome = gpu.launch("k", {524288}, {lanes}, gpu.zeros<float>(1));
             QCOMPARE(outcome.counters.globalAtomicRequests, 524288U);
             QCOMPARE(outcome.lines.at({"test.ptx", 4}).globalAtomicSectors, sectors);
+        }
+    }
+
+    void aSectorOfAtomicsCostsAsMuchAsItsBusiestAddress() {
+        std::mt19937_64 random(1);
+        for (int trial = 0; trial < 2000; ++trial) {
+            sim::Access access{.lanes = static_cast<sim::LaneMask>(random() | 1)};
+            std::map<uint64_t, uint32_t> lanesAt;
+            std::map<uint64_t, uint32_t> busiestIn;
+            sim::forEachLane(access.lanes, [&](int lane) {
+                const uint64_t address = access.addresses[lane] = random() % (2 << trial % 12) * (4 << trial % 7);
+                busiestIn[address / 32] = std::max(busiestIn[address / 32], ++lanesAt[address]);
+            });
+            uint32_t sum = 0;
+            uint32_t most = 0;
+            for (const auto& [sector, count] : busiestIn) {
+                sum += count;
+                most = std::max(most, count);
+            }
+            QCOMPARE(sim::AtomicCost(access).sectors, sum);
+            QCOMPARE(sim::AtomicCost(access).repeats, most);
         }
     }
 

@@ -119,6 +119,18 @@ private Q_SLOTS:
         }
     }
 
+    void tradingRegistersChangesNoResult() {
+        const auto resultWith = [](const std::string& count) {
+            Simulation gpu(kernelWith("mov.u32 %r1, 7; setmaxnreg.dec.sync.aligned.u32 " + count +
+                                      "; st.global.u32 [%out], %r1;"));
+            const auto out = gpu.zeros<int>(1);
+            gpu.launch("k", {1}, {128}, out);
+            return out[0];
+        };
+        QCOMPARE(resultWith("40"), 7);
+        VERIFY_CONTAINS(errorOf([&] { resultWith("41"); }), "a multiple of 8");
+    }
+
     void impossibleLaunchesAreRefused() {
         Simulation gpu(kernelWith(""));
         const auto out = gpu.zeros<int>(1);

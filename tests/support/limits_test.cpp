@@ -3,6 +3,7 @@
 #include "helpers/simulation.h"
 #include "lab/lab_program.h"
 #include "lab/saved_run.h"
+#include "lab/toolkit.h"
 #include "model/document.h"
 #include "model/pack.h"
 #include "model/playlist.h"
@@ -78,6 +79,57 @@ private Q_SLOTS:
                                     "'a'\n[parts.a]\nchildren = ['b']\n[parts.b]\n";
         VERIFY_CONTAINS(gpuAtlas({"check", home.write("d.toml", diagram + "children = ['a']\n")}).out, "itself");
         VERIFY_CONTAINS(gpuAtlas({"check", home.write("d.toml", diagram + "repeat = 5000\n")}).out, "5,000");
+    }
+
+    void aKernelThatAsksForTooMuchIsRefused() {
+        const auto errorIn = [](const std::string& ptx) {
+            return errorOf([&] {
+                Simulation gpu(ptx);
+                gpu.launch("k", {1}, {1}, gpu.zeros<int>(1));
+            });
+        };
+        std::string registers = ".reg .b64 %wide<70000>;";
+        for (int number = 0; number < 70'000; ++number) {
+            registers += "mov.b64 %wide" + std::to_string(number) + ", 1;";
+        }
+        VERIFY_CONTAINS(errorIn(kernelWith(registers)), "limit of 16 MiB a warp");
+        VERIFY_CONTAINS(errorIn(kernelWith(".local .align 131072 .b8 far[4];")), "alignment");
+
+        const auto calling = [](const std::string& functions, const std::string& first) {
+            std::string ptx = kernelWith("call " + first + ";");
+            return ptx.insert(ptx.find(".entry"), functions);
+        };
+        std::string chain = ".func f0() { ret; }\n";
+        for (int number = 1; number <= limits::callChainDepth; ++number) {
+            chain += ".func f" + std::to_string(number) + "() { call f" + std::to_string(number - 1) + "; ret; }\n";
+        }
+        VERIFY_CONTAINS(errorIn(calling(chain, "f500")), "more than 500 deep");
+        COMPARE_TEXT(errorIn(calling(chain, "f490")), "");
+        VERIFY_CONTAINS(errorIn(calling(".func again() { call again; ret; }\n", "again")), "4096 calls deep");
+        VERIFY_CONTAINS(
+            errorIn(
+                calling(".func again() { .local .b8 room[1024]; st.local.u8 [room], 1; call again; ret; }\n", "again")),
+            "overflows its stack, 6");
+    }
+
+    void whatIsOnlyKeptIsCut() {
+        sim::Findings findings;
+        for (int line = 1; line < 100; ++line) {
+            findings.add("race", {"k.cu", line}, 0, {}, [] { return "A race."; });
+        }
+        QCOMPARE(findings.all().size(), limits::launchFindings);
+
+        Simulation gpu(
+            kernelWith("mov.u32 %r1, 0; again: add.u32 %r1, %r1, 1; setp.lt.u32 %p1, %r1, 10000; @%p1 bra again;"));
+        gpu.options.watch = sim::WarpPlace();
+        QCOMPARE(gpu.launch("k", {1}, {1}, gpu.zeros<int>(1)).steps.steps.size() / 10, limits::steps / 10);
+    }
+
+    void aToolThatRunsTooLongIsStopped() {
+        const lab::ToolOutput output = lab::runTool("sleep", {"600"}, std::chrono::seconds(1));
+        QVERIFY(!output.succeeded);
+        COMPARE_TEXT(output.text, "sleep was stopped at the limit of 1 s.");
+        VERIFY_CONTAINS(lab::runTool("no-such-compiler", {}).text, "could not be started");
     }
 
     void aLabThatAsksForTooMuchIsRefused() {

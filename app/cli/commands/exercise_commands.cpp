@@ -41,7 +41,7 @@ int grade(const Arguments& arguments, const Installation& installation) {
         const auto markToJson = [](const lab::Grade::Mark& mark) {
             return QJsonObject{{"text", qt(mark.text)}, {"passed", mark.passed}, {"detail", qt(mark.detail)}};
         };
-        printJson(QJsonObject{{"format", resultFormat},
+        printJson(QJsonObject{{"format", lab::resultFormat},
                               {"source", "simulated"},
                               {"passed", grade.passed()},
                               {"criteria", jsonArray(grade.marks, markToJson)},

@@ -26,6 +26,18 @@ QJsonObject termToJson(const Page& page, const model::Content& content, const ha
             {"labs", jsonArray(page.labs)}};
 }
 
+/// Only what that name needs, where that is known.
+model::Content contentToShow(const std::string& name, const Installation& installation) {
+    if (installation.packs.empty()) {
+        model::Content content = model::Content::around(installation.data, name);
+        if (const auto named = content.glossary().named(name);
+            !named.empty() && named.front()->kind != Page::Kind::Path) {
+            return content;
+        }
+    }
+    return contentOf(installation);
+}
+
 QJsonObject hitToJson(const glossary::SearchHit& hit) {
     const Strings parts = split(hit.entry->target, '/');
     return {{"id", qt(parts.back())},
@@ -56,11 +68,7 @@ int listTerms(const Arguments& arguments, const Installation& installation) {
 }
 
 int showPage(const Arguments& arguments, const Installation& installation) {
-    model::Content content = model::Content::around(installation.data, arguments.text("term"));
-    if (const auto named = content.glossary().named(arguments.text("term"));
-        named.empty() || named.front()->kind == Page::Kind::Path || !installation.packs.empty()) {
-        content = contentOf(installation);
-    }
+    const model::Content content = contentToShow(arguments.text("term"), installation);
     const hardware::Device device = arguments.device(content.devices());
     const std::string target = content.resolve(arguments.text("term"));
     const diagram::Diagram* diagram = content.findDiagram(model::idWithin("diagram", target));

@@ -41,7 +41,7 @@ QJsonObject documentOf(const hardware::Calculator& calculator, const hardware::D
                                 return QJsonObject{{"x", point.first}, {"value", point.second}};
                             })}};
     };
-    return {{"format", 1},
+    return {{"format", lab::resultFormat},
             {"calculator", qt(calculator.id)},
             {"source", "calculated"},
             {"device", qt(device.id())},

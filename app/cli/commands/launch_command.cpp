@@ -4,7 +4,6 @@
 #include "cli/launches.h"
 #include "cli/output.h"
 #include "lab/compiler.h"
-#include "lab/trial.h"
 #include "support/number_format.h"
 #include "support/qt_json.h"
 
@@ -36,7 +35,8 @@ lab::LaunchRequest requestFrom(const Arguments& arguments) {
     for (const std::string& dump : arguments.all("--dump")) {
         const size_t equals = dump.find('=');
         const double position = parseNumber(dump.substr(0, equals)).value_or(-1);
-        if (equals == std::string::npos || position < 0 || position >= static_cast<double>(request.arguments.size()) ||
+        if (equals == std::string::npos || position < 0 || position != std::floor(position) ||
+            position >= static_cast<double>(request.arguments.size()) ||
             !request.arguments[static_cast<size_t>(position)].count) {
             throw InputError("--dump must be written N=FILE, where argument N, counted from 0, is a buffer; not '" +
                              dump + "'");
@@ -152,9 +152,9 @@ int launch(const Arguments& arguments, const Installation& installation) {
     arguments.json() ? printJson(documentOf(result, worker.info().device))
                      : printForPeople(result, worker.info().device);
     const std::vector<sim::Finding>& findings = result.outcome.findings;
-    return !findings.empty() && findings.back().kind() == "no-progress" ? LimitReached
-           : result.outcome.firstError()                                ? Failed
-                                                                        : Done;
+    return !findings.empty() && findings.back().reachedLimit() ? LimitReached
+           : result.outcome.firstError()                       ? Failed
+                                                               : Done;
 }
 
 } // namespace atlas::cli

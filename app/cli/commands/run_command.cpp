@@ -4,6 +4,7 @@
 #include "lab/program/process.h"
 #include "lab/worker/client.h"
 #include "lab/worker/protocol.h"
+#include "support/limits.h"
 #include "support/number_format.h"
 #include "support/qt_json.h"
 
@@ -46,7 +47,7 @@ void printSummary(const lab::ProgramReport& report, const lab::BackendInfo& back
 }
 
 QJsonObject documentOf(const lab::ProgramReport& report, const lab::BackendInfo& backend) {
-    return {{"format", resultFormat},
+    return {{"format", lab::resultFormat},
             {"source", backend.source()},
             {"device", qt(backend.device.id())},
             {"exit_status", report.exitStatus},
@@ -64,7 +65,8 @@ int runProgram(const Arguments& arguments, const Installation& installation) {
     const lab::ProgramRun run{
         .arguments = arguments.all("--"),
         .options = simulatorOptions(arguments),
-        .mostMemoryBytes = static_cast<uint64_t>(arguments.number("--memory", 4096, 64, 1 << 24)) << 20,
+        .mostMemoryBytes = static_cast<uint64_t>(arguments.number("--memory", limits::programMebibytes, 64, 1 << 24))
+                           << 20,
         .print = [](std::string_view text, bool isError) { (isError ? std::cerr : std::cout) << text << std::flush; }};
     const lab::BackendInfo backend =
         lab::WorkerClient({installation.workerCommand(), arguments.backend()}, arguments.device(installation.devices()))

@@ -76,7 +76,7 @@ int saveDiagram(const Arguments& arguments, const Installation& installation) {
 int showWindow(const Arguments& arguments, const Installation& installation) {
     if (arguments.command() == "open" && !hasDisplay()) {
         if (arguments.has("target")) {
-            requireTarget(contentOf(installation), arguments.text("target"));
+            resolveTargetOrFile(contentOf(installation), arguments.text("target"));
         }
         throw InputError("there is no display, so the window cannot open. These work without one:\n"
                          "  gpu-atlas lab coalescing\n  gpu-atlas show warp\n  gpu-atlas screenshot warp-scheduler "

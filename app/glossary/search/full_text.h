@@ -1,6 +1,6 @@
 #pragma once
 
-#include "support/text.h"
+#include "glossary/search/database.h"
 
 #include <memory>
 
@@ -26,18 +26,20 @@ public:
     ~FullText();
 
     /// Numbers them from 0.
-    void add(const std::vector<Document>& documents);
+    void add(std::vector<Document> documents);
     /// The best documents that hold any of the phrases, which are letters, digits and spaces.
     std::vector<Match> find(const Strings& phrases) const;
     std::string stem(const std::string& word) const;
 
-    std::string image() const;
+    std::string image() const { return database_.bytes(); }
     /// Takes the place of what was added.
-    void restore(const std::string& image);
+    void restore(std::string image) { database_.restore(std::move(image)); }
 
 private:
-    struct State;
-    std::unique_ptr<State> state_;
+    struct Stemmer;
+
+    Database database_;
+    std::unique_ptr<Stemmer> stemmer_;
 };
 
 } // namespace atlas::glossary

@@ -23,7 +23,7 @@ SearchIndex::SearchIndex(Image image) {
     std::string table;
     archive(entries_, table, vocabulary_, phrases_, phrasesByName_, phrasesByStem_, entriesWithStem_,
             partsOfIdentifier_);
-    fullText_.restore(table);
+    fullText_.restore(std::move(table));
 }
 
 SearchIndex::Image SearchIndex::image() const {

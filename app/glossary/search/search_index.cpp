@@ -82,7 +82,7 @@ SearchIndex::SearchIndex(std::vector<SearchEntry> entries) : entries_(std::move(
             phrase.mass += rarityOf(stem);
         }
     }
-    fullText_.add(documents);
+    fullText_.add(std::move(documents));
 }
 
 void SearchIndex::addPhrase(size_t entry, const std::string& text, double strength) {
@@ -227,7 +227,7 @@ std::string SearchIndex::snippetOf(const SearchEntry& entry, const Strings& stem
     std::pair best{1.3 * worth(entry.title + " " + join(entry.aliases, " ") + " " + entry.summary), entry.summary};
     for (const std::string& sentence : split(replaced(entry.text, ". ", ".\n"), '\n')) {
         if (const double value = worth(sentence); value > best.first) {
-            best = {value, shortened(join(words(sentence), " "))};
+            best = {value, shortened(oneLine(sentence))};
         }
     }
     return best.second;

@@ -98,10 +98,7 @@ bool isStopWord(std::string_view word) {
 }
 
 std::string squashed(const Strings& words) {
-    std::string result;
-    for (const std::string& word : words) {
-        result += word;
-    }
+    std::string result = join(words, "");
     if (result.size() > 4 && result.ends_with("ies")) {
         return result.replace(result.size() - 3, 3, "y");
     }

@@ -5,8 +5,8 @@
 #include "gui/code/source_editor.h"
 #include "gui/code/trial_panel.h"
 #include "gui/widgets.h"
+#include "support/diff.h"
 #include "support/qt_json.h"
-#include "support/source_region.h"
 
 #include <QFileDialog>
 #include <QMenu>
@@ -33,19 +33,7 @@ CodePanel::CodePanel(const model::Content& content, const ViewState& view, model
       trial_(new TrialPanel(view, content, installation, *listings_)) {
     layOut();
     connect(&view, &ViewState::contentChanged, this, &CodePanel::followContent);
-    // A projector has little height, so there the stepper goes beside the code.
-    const auto arrangeHalves = [this, &view] {
-        auto* halves = qobject_cast<QSplitter*>(trial_->parentWidget());
-        const bool isBeside = view.isPresenting() && trial_->showsStepper();
-        const int arrangement = isBeside ? 2 : view.isPresenting() ? 1 : 0;
-        if (std::exchange(arrangement_, arrangement) != arrangement) {
-            halves->setOrientation(isBeside ? Qt::Horizontal : Qt::Vertical);
-            trial_->setMinimumHeight(arrangement == 1 ? 100
-                                                      : 0); // Less than the stepper, which is not in view, asks for.
-            halves->setSizes({arrangement == 1 ? 2400 : 1100, 1000});
-        }
-        wide_->setVisible(!view.isPresenting());
-    };
+    const auto arrangeHalves = [this, &view] { arrangeFor(view.isPresenting()); };
     connect(&view, &ViewState::lookChanged, this, arrangeHalves);
     connect(trial_, &QTabWidget::currentChanged, this, arrangeHalves);
     connect(trial_, &QTabWidget::currentChanged, this, &CodePanel::viewChanged);
@@ -99,6 +87,20 @@ void CodePanel::layOut() {
         0, arrange(QBoxLayout::LeftToRight, {run_, name_, hint_, file, ptx, sass, wide_}, name_, {8, 6, 4, 6}, 2));
     name_->setIndent(8);
     setLayout(column);
+}
+
+/// A projector has little height, so there the stepper goes beside the code.
+void CodePanel::arrangeFor(bool isPresenting) {
+    using enum Arrangement;
+    const Arrangement wanted = !isPresenting ? Halves : trial_->showsStepper() ? SideBySide : MostlyCode;
+    if (std::exchange(arrangement_, wanted) != wanted) {
+        auto* halves = qobject_cast<QSplitter*>(trial_->parentWidget());
+        halves->setOrientation(wanted == SideBySide ? Qt::Horizontal : Qt::Vertical);
+        // Less than the stepper, which is not in view, asks for.
+        trial_->setMinimumHeight(wanted == MostlyCode ? 100 : 0);
+        halves->setSizes({wanted == MostlyCode ? 2400 : 1100, 1000});
+    }
+    wide_->setVisible(!isPresenting);
 }
 
 void CodePanel::fillMenu(QMenu& menu) {

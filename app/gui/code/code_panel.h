@@ -62,7 +62,10 @@ Q_SIGNALS:
     void noticed(const std::string& message);
 
 private:
+    enum class Arrangement { Halves, MostlyCode, SideBySide };
+
     bool load(const std::string& key);
+    void arrangeFor(bool isPresenting);
     void followContent();
     void layOut();
     void fillMenu(QMenu& menu);
@@ -81,7 +84,7 @@ private:
     const lab::Exercise* exercise_ = nullptr;
     Settings labSettings_;
     std::optional<double> labPoint_;
-    int arrangement_ = 0;
+    Arrangement arrangement_ = Arrangement::Halves;
     QTimer pause_;
     QFileSystemWatcher watcher_;
     QLabel* name_;

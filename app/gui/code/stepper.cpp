@@ -2,6 +2,7 @@
 
 #include "gui/code/warp_view.h"
 #include "gui/widgets.h"
+#include "support/limits.h"
 #include "support/number_format.h"
 #include "support/qt_json.h"
 
@@ -173,12 +174,11 @@ void Stepper::showStep() {
     }
     const sim::WarpSteps::Step& step = cursor_.step();
     const size_t count = cursor_.record().steps.size();
-    const std::string instruction =
-        static_cast<size_t>(step.ptxLine - 1) < ptxLines_.size()
-            ? join(words(replaced(ptxLines_[step.ptxLine - 1], "\t", " ")), " ").substr(0, 52)
-            : "";
+    const std::string instruction = static_cast<size_t>(step.ptxLine - 1) < ptxLines_.size()
+                                        ? oneLine(replaced(ptxLines_[step.ptxLine - 1], "\t", " ")).substr(0, 52)
+                                        : "";
     status_->setText(qt(laneMarkup(step.lanes, view_.palette()) + "<br>" + formatNumber(cursor_.position() + 1) +
-                        (count == sim::WarpSteps::most ? " of the first " : " of ") + formatNumber(count) + ": " +
+                        (count == limits::steps ? " of the first " : " of ") + formatNumber(count) + ": " +
                         escapedMarkup(instruction) + describeWarps(step.warps) +
                         (step.hasFinding ? " · <b>the finding happens here</b>" : "")));
     Q_EMIT moved();

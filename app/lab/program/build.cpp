@@ -2,6 +2,7 @@
 
 #include "ptx/parser.h"
 #include "support/limits.h"
+#include "support/number_format.h"
 #include "support/qt_json.h"
 
 #include <QRegularExpression>
@@ -158,7 +159,8 @@ std::vector<sim::Finding> ProgramBuild::explainFailure() const {
     const Path& first = sources_.files.front();
     std::vector<sim::Finding> errors;
     Strings seen;
-    for (auto matches = undefined.globalMatch(qt(output_)); matches.hasNext() && errors.size() < sim::Findings::most;) {
+    for (auto matches = undefined.globalMatch(qt(output_));
+         matches.hasNext() && errors.size() < limits::launchFindings;) {
         const QRegularExpressionMatch match = matches.next();
         if (const std::string symbol = match.captured(3).toStdString(); !contains(seen, symbol)) {
             seen.push_back(symbol);
@@ -213,7 +215,7 @@ Location ProgramBuild::locate(const std::vector<uint64_t>& offsets) const {
         return known->second;
     }
     Strings arguments{"--inlines", "--exe", executable()};
-    std::ranges::transform(offsets, std::back_inserter(arguments), sim::hexadecimal);
+    std::ranges::transform(offsets, std::back_inserter(arguments), hexadecimal);
     const std::string toolkit = fs::canonical(findNvcc()).parent_path().parent_path();
     for (auto matches = place.globalMatch(qt(runTool("addr2line", arguments).text)); matches.hasNext();) {
         const QRegularExpressionMatch match = matches.next();

@@ -38,11 +38,7 @@ void start(QProcess& process, const ProgramBuild& build, const ProgramRun& run, 
         setrlimit(RLIMIT_CORE, &none);
         prctl(PR_SET_PDEATHSIG, SIGKILL);
     });
-    QStringList arguments;
-    for (const std::string& argument : run.arguments) {
-        arguments.append(qt(argument));
-    }
-    process.start(qt(build.executable().string()), arguments);
+    process.start(qt(build.executable().string()), qtList(run.arguments));
     if (!process.waitForStarted()) {
         throw Failure(Failure::Kind::Failed,
                       "The program could not be started: " + process.errorString().toStdString());

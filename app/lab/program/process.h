@@ -2,6 +2,7 @@
 
 #include "lab/program/build.h"
 #include "lab/program/report.h"
+#include "support/limits.h"
 
 #include <functional>
 #include <stop_token>
@@ -12,7 +13,7 @@ struct ProgramRun {
 
     Strings arguments;
     sim::Options options; ///< Its timeout is for the whole program.
-    uint64_t mostMemoryBytes = uint64_t{4} << 30;
+    uint64_t mostMemoryBytes = uint64_t{limits::programMebibytes} << 20;
     Path folder;                      ///< To run in; by default, ours.
     std::optional<std::string> input; ///< Without it, the program reads our own standard input.
     std::function<void(std::string_view text, bool isError)> print;

@@ -17,14 +17,13 @@ namespace {
 using std::chrono::milliseconds;
 
 void merge(std::vector<sim::Finding>& all, const sim::Finding& finding) {
-    constexpr size_t mostFindings = 50;
     const auto same = std::ranges::find_if(all, [&](const sim::Finding& other) {
         return other.kind() == finding.kind() && other.isError() == finding.isError() &&
                other.where().line == finding.where().line && other.where().file == finding.where().file;
     });
     if (same != all.end()) {
         same->repeats += finding.repeats;
-    } else if (all.size() < mostFindings) {
+    } else if (all.size() < limits::programFindings) {
         all.push_back(finding);
     }
 }
@@ -75,7 +74,7 @@ void ProgramReport::read(const Path& file, const std::function<Location(const st
         }
         for (const sim::Finding& found : protocol::findingsFrom(json["findings"])) {
             merge(findings, found.where().file.empty() ? found.movedTo(locate(site)) : found);
-            reachedLimit = reachedLimit || found.kind() == "no-progress";
+            reachedLimit = reachedLimit || found.reachedLimit();
         }
     }
 }

@@ -22,7 +22,6 @@ struct RuntimeSettings {
 };
 
 struct ProgramReport {
-    static constexpr size_t mostLaunches = 1000; ///< Later ones are only counted.
     static constexpr int limitStatus = 4;
 
     int exitStatus = 0; ///< The program's own, or 128 plus the signal that ended it.

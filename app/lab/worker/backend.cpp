@@ -12,7 +12,7 @@ LaunchResult withDriverErrors(Work work) {
         return work();
     } catch (const cuda::Error& error) {
         throw Failure(error.code() == cuda::Error::outOfMemory ? Failure::Kind::TooLarge : Failure::Kind::Failed,
-                      error.what() + (" " + error.mend()));
+                      error.withMend());
     }
 }
 
@@ -35,7 +35,7 @@ Backend::Backend(BackendChoice choice, hardware::Device simulated, const hardwar
 
 void Backend::fallBack(const cuda::Error& error) {
     if (choice_ == BackendChoice::Cuda) {
-        throw Failure(Failure::Kind::Unavailable, error.what() + (" " + error.mend()));
+        throw Failure(Failure::Kind::Unavailable, error.withMend());
     }
     gpu_.reset();
     info_ = {simulated_, false, error.what(), error.mend(), info_.driverVersion};

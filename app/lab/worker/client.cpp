@@ -79,10 +79,7 @@ void end(QProcess& process) {
 
 WorkerClient::WorkerClient(WorkerOptions options, const hardware::Device& simulated)
     : options_(std::move(options)), process_(std::make_unique<QProcess>()), info_{simulated} {
-    QStringList arguments;
-    for (const std::string& part : options_.via.empty() ? options_.command : Strings{"/bin/sh", "-c", options_.via}) {
-        arguments.append(qt(part));
-    }
+    QStringList arguments = qtList(options_.via.empty() ? options_.command : Strings{"/bin/sh", "-c", options_.via});
     const QString program = arguments.takeFirst();
     endWithParent(*process_, !options_.via.empty());
     process_->setProcessChannelMode(options_.via.empty() ? QProcess::ForwardedErrorChannel
@@ -160,7 +157,8 @@ QJsonObject WorkerClient::receive(bool isGreeting) {
             process_->waitForReadyRead(pollMilliseconds);
         }
         if (process_->bytesAvailable() > static_cast<qint64>(limits::messageBytes)) {
-            abandon(Failure::Kind::Limit, "The worker sent a line longer than the limit of 128 MiB, and was ended.");
+            abandon(Failure::Kind::Limit, "The worker sent a line longer than the limit of " +
+                                              formatBytes(limits::messageBytes) + ", and was ended.");
         }
         if (deadline.hasExpired()) {
             abandon(Failure::Kind::Limit,

@@ -5,7 +5,7 @@
 namespace atlas::lab {
 namespace {
 
-// A display's watchdog allows about two seconds, perhaps for both launches of a sample, and the estimate may be low.
+// A display's watchdog allows about two seconds, and the estimate may be low.
 constexpr double watchdogBudgetMicroseconds = 100'000;
 constexpr double usableShareOfMemory = 0.75;
 constexpr int noPreference = -1;

@@ -132,7 +132,7 @@ void GpuLauncher::run(const SequenceRequest& request, const Mangler& mangled, La
             cublas_.emplace(gpu_.driver().version);
         }
     } catch (const cuda::Error& error) {
-        throw Failure(Failure::Kind::Unavailable, error.what() + (" " + error.mend()));
+        throw Failure(Failure::Kind::Unavailable, error.withMend());
     }
 
     std::vector<Argument> onDevice;

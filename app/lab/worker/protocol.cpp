@@ -58,11 +58,7 @@ cuda::Program programFrom(const QJsonObject& json) {
 }
 
 BackendChoice backendChoiceFrom(const std::string& name) {
-    const auto* found = std::ranges::find(backendNames, name);
-    if (found == backendNames.end()) {
-        throw InputError(unknownName("back end", name, {backendNames.begin(), backendNames.end()}));
-    }
-    return static_cast<BackendChoice>(found - backendNames.begin());
+    return oneOf<BackendChoice>("back end", name, backendNames);
 }
 
 QJsonObject toJson(const BackendInfo& info) {

@@ -59,15 +59,6 @@ Argument argumentFrom(const QJsonValue& json) {
     return argument;
 }
 
-template <typename Enum, size_t Count>
-Enum oneOf(const QJsonValue& json, const char* what, const std::array<const char*, Count>& names) {
-    const auto* found = std::ranges::find(names, textOf(json));
-    if (found == names.end()) {
-        throw InputError(unknownName(what, textOf(json), {names.begin(), names.end()}));
-    }
-    return static_cast<Enum>(found - names.begin());
-}
-
 std::optional<size_t> outputFrom(const QJsonObject& json, const std::vector<Argument>& buffers) {
     if (!json.contains("output")) {
         return std::nullopt;
@@ -102,7 +93,7 @@ Step stepFrom(const QJsonValue& json) {
         return object[name].isUndefined() ? 0 : wholeNumber(object[name], name, most);
     };
     constexpr uint64_t mostBytes = 8 * limits::bufferElements;
-    Step step{oneOf<Step::Kind>(json["kind"], "kind of step", Step::kindNames), textOf(json["name"]),
+    Step step{oneOf<Step::Kind>("kind of step", textOf(json["kind"]), Step::kindNames), textOf(json["name"]),
               textOf(json["label"]), static_cast<int>(number(json, "stream", limits::streams - 1))};
     if (step.kind == Step::Kind::Launch) {
         step.grid = shapeFrom(json["grid"], "grid");
@@ -146,7 +137,7 @@ SequenceRequest sequenceFrom(const QJsonObject& json) {
                             .check = json["check"].toBool()};
     for (const QJsonValue buffer : json["buffers"].toArray()) {
         request.buffers.push_back(argumentFrom(buffer));
-        request.places.push_back(oneOf<Place>(buffer["place"], "place", placeNames));
+        request.places.push_back(oneOf<Place>("place", textOf(buffer["place"]), placeNames));
     }
     for (const QJsonValue step : json["steps"].toArray()) {
         request.steps.push_back(stepFrom(step));
@@ -169,8 +160,8 @@ sim::Options optionsFrom(const QJsonValue& json) {
     return {.sample = json["sample"].toBool(),
             .timing = json["timing"].toBool(true),
             .check = json["check"].toBool(true),
-            .jobs = std::clamp(json["jobs"].toInt(), 1, 256),
-            .timeout = std::chrono::duration<double>(json["timeout_s"].toDouble(60)),
+            .jobs = std::clamp(json["jobs"].toInt(), 1, limits::jobs),
+            .timeout = std::chrono::duration<double>(json["timeout_s"].toDouble(limits::commandRun.count())),
             .watch = placeFrom(json["watch"])};
 }
 

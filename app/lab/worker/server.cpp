@@ -4,6 +4,7 @@
 #include "lab/worker/protocol.h"
 #include "sim/finding.h"
 #include "support/limits.h"
+#include "support/number_format.h"
 #include "support/qt_json.h"
 #include "support/suggestions.h"
 
@@ -51,8 +52,7 @@ public:
         } catch (const InputError& refusal) {
             return error(Failure::Kind::Refused, refusal.what());
         } catch (const sim::Finding& finding) {
-            return error(finding.kind() == "no-progress" ? Failure::Kind::Limit : Failure::Kind::Failed,
-                         finding.what());
+            return error(finding.reachedLimit() ? Failure::Kind::Limit : Failure::Kind::Failed, finding.what());
         } catch (const std::bad_alloc&) {
             return error(Failure::Kind::TooLarge, "This machine has too little memory for the launch.");
         }
@@ -61,7 +61,7 @@ public:
 private:
     static QJsonObject parse(const std::string& line) {
         if (line.size() > limits::messageBytes) {
-            throw InputError("a message is longer than the limit of 128 MiB");
+            throw InputError("a message is longer than the limit of " + formatBytes(limits::messageBytes));
         }
         const QJsonDocument document = QJsonDocument::fromJson(QByteArray::fromStdString(line));
         if (!document.isObject()) {

@@ -1,13 +1,12 @@
 #include "model/export/edition.h"
 
+#include "glossary/search/database.h"
 #include "support/limits.h"
 #include "support/qt_json.h"
 
 #include <QByteArray>
 #include <QJsonDocument>
 #include <QJsonObject>
-
-#include <sqlite3.h>
 
 #include <filesystem>
 #include <map>
@@ -155,28 +154,11 @@ private:
 
 /// Each row is a name, one of Dash's types, and a file.
 std::string databaseOf(const std::vector<Strings>& rows) {
-    sqlite3* opened = nullptr;
-    sqlite3_open(":memory:", &opened);
-    const std::unique_ptr<sqlite3, decltype(&sqlite3_close)> database(opened, &sqlite3_close);
-    sqlite3_exec(opened,
-                 "CREATE TABLE searchIndex(id INTEGER PRIMARY KEY, name TEXT, type TEXT, path TEXT);"
-                 "CREATE UNIQUE INDEX anchor ON searchIndex(name, type, path)",
-                 nullptr, nullptr, nullptr);
-    sqlite3_stmt* insert = nullptr;
-    sqlite3_prepare_v2(opened, "INSERT OR IGNORE INTO searchIndex(name, type, path) VALUES (?, ?, ?)", -1, &insert,
-                       nullptr);
-    for (const Strings& row : rows) {
-        for (int column = 0; column < 3; ++column) {
-            sqlite3_bind_text(insert, column + 1, row[column].c_str(), -1, nullptr);
-        }
-        sqlite3_step(insert);
-        sqlite3_reset(insert);
-    }
-    sqlite3_finalize(insert);
-    sqlite3_int64 size = 0;
-    const std::unique_ptr<unsigned char, decltype(&sqlite3_free)> bytes(sqlite3_serialize(opened, "main", &size, 0),
-                                                                        &sqlite3_free);
-    return {reinterpret_cast<const char*>(bytes.get()), static_cast<size_t>(size)};
+    const glossary::Database database;
+    database.execute("CREATE TABLE searchIndex(id INTEGER PRIMARY KEY, name TEXT, type TEXT, path TEXT);"
+                     "CREATE UNIQUE INDEX anchor ON searchIndex(name, type, path)");
+    database.execute("INSERT OR IGNORE INTO searchIndex(name, type, path) VALUES (?, ?, ?)", rows);
+    return database.bytes();
 }
 
 } // namespace

@@ -28,10 +28,10 @@ public:
     }
     std::string link(const std::string& target) const { return link(edition_.content.titleOf(target), target); }
 
-    static std::string line(const std::string& text) { return escapedMarkdown(join(words(text), " ")); }
+    static std::string line(const std::string& text) { return escapedMarkdown(oneLine(text)); }
 
     std::string textOf(const Page& page) const {
-        const glossary::Markdown body = bodyOf(page, edition_.device, edition_.content.data() / "kernels");
+        const glossary::Markdown body = edition_.content.bodyOf(page, edition_.device);
         std::string text = "# " + line(page.title) + "\n\n" +
                            toMarkdown(body, [this](const std::string& target) { return addressOf(target); }) + "\n";
         const auto addList = [&](const std::string& heading, const auto& items, const auto& write) {
@@ -60,7 +60,7 @@ private:
 
 /// As HTML on one line, starting with nothing that Anki or a spreadsheet would act on.
 std::string field(const std::string& text) {
-    std::string html = replaced(escapedMarkup(join(words(text), " ")), "[", "&#91;");
+    std::string html = replaced(escapedMarkup(oneLine(text)), "[", "&#91;");
     if (!html.empty() && contains("=+-@#", html.substr(0, 1))) {
         html.replace(0, 1, "&#" + std::to_string(html[0]) + ";");
     }

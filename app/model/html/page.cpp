@@ -18,13 +18,8 @@ std::string linkList(const Context& context, const Strings& targets) {
 }
 
 std::string heading(const Context& context, const Page& page) {
-    const char* kind = page.kind == Page::Kind::Lab          ? "Lab"
-                       : page.kind == Page::Kind::Calculator ? "Calculator"
-                       : page.kind == Page::Kind::Exercise
-                           ? (context.progress.hasSolved(page.id) ? "Exercise · ✓ solved" : "Exercise")
-                       : page.kind == Page::Kind::Path    ? "Learning path"
-                       : page.kind == Page::Kind::Section ? "Section"
-                                                          : "Guide";
+    const bool isSolved = page.kind == Page::Kind::Exercise && context.progress.hasSolved(page.id);
+    const std::string kind = page.ofKind().label + std::string(isSolved ? " · ✓ solved" : "");
     const std::string crumb = page.kind == Page::Kind::Term ? context.link("section/" + page.section) : kind;
     const bool bookmarked = contains(context.progress.bookmarks(), page.id);
     return tag("div", "crumb",
@@ -84,7 +79,7 @@ std::string pager(const Context& context, const Page& page) {
 }
 
 std::string textOf(const Context& context, const Page& page) {
-    return tag("div", "body", context.markdown(bodyOf(page, context.device, context.content.data() / "kernels"))) +
+    return tag("div", "body", context.markdown(context.content.bodyOf(page, context.device))) +
            (page.path.stages.empty() ? "" : pathOutline(context, page));
 }
 

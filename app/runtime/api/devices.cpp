@@ -1,5 +1,7 @@
 #include "runtime/runtime.h"
 
+#include "support/limits.h"
+
 using namespace atlas;
 using namespace atlas::runtime;
 
@@ -12,12 +14,12 @@ double attributeOf(const hardware::Device& device, cudaDeviceAttr attribute) {
     const int major = device.capability() / 10;
     const std::map<cudaDeviceAttr, double> values{
         {cudaDevAttrMaxThreadsPerBlock, hardware::maxThreadsPerBlock},
-        {cudaDevAttrMaxBlockDimX, 1024},
-        {cudaDevAttrMaxBlockDimY, 1024},
-        {cudaDevAttrMaxBlockDimZ, 64},
-        {cudaDevAttrMaxGridDimX, INT32_MAX},
-        {cudaDevAttrMaxGridDimY, 65'535},
-        {cudaDevAttrMaxGridDimZ, 65'535},
+        {cudaDevAttrMaxBlockDimX, hardware::maxThreadsPerBlock},
+        {cudaDevAttrMaxBlockDimY, hardware::maxThreadsPerBlock},
+        {cudaDevAttrMaxBlockDimZ, hardware::maxBlockZ},
+        {cudaDevAttrMaxGridDimX, hardware::maxGridX},
+        {cudaDevAttrMaxGridDimY, hardware::maxGridYZ},
+        {cudaDevAttrMaxGridDimZ, hardware::maxGridYZ},
         {cudaDevAttrMaxSharedMemoryPerBlock, hardware::defaultSharedLimit},
         {cudaDevAttrMaxSharedMemoryPerBlockOptin, sm.maxSharedBytesPerBlock()},
         {cudaDevAttrMaxSharedMemoryPerMultiprocessor, sm.maxSharedBytes()},
@@ -87,7 +89,9 @@ cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
 
 cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit limit) {
     return ask([&](Runtime&) {
-        given(value) = limit == cudaLimitStackSize ? 64 << 10 : limit == cudaLimitPrintfFifoSize ? 16 << 20 : 8 << 20;
+        given(value) = limit == cudaLimitStackSize        ? limits::recursionBytes
+                       : limit == cudaLimitPrintfFifoSize ? limits::printedBytes
+                                                          : limits::deviceHeapBytes;
     });
 }
 

@@ -63,8 +63,11 @@ cudaError_t cudaGraphExecUpdate(cudaGraphExec_t instance, cudaGraph_t graph, cud
 
 cudaError_t cudaGraphLaunch(cudaGraphExec_t instance, cudaStream_t stream) {
     return call([&](Runtime& runtime) {
+        // Either may be refused, which must not leave the timeline in a graph.
+        const Queues::Graph& graph = Queues::live(runtime.queues.graphs, instance);
+        runtime.queues.stream(stream);
         runtime.queues.timeline.setInGraph(true);
-        for (const Queues::Work& work : Queues::live(runtime.queues.graphs, instance)) {
+        for (const Queues::Work& work : graph) {
             runtime.queues.enqueue(stream, work);
         }
         runtime.queues.timeline.setInGraph(false);

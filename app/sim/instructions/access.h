@@ -41,14 +41,15 @@ inline void findStride(Access& access) {
     const uint64_t first = access.addresses[std::countr_zero(access.lanes)];
     forEachLane(~access.lanes, [&](int lane) { access.addresses[lane] = first; });
     const uint64_t stride = access.addresses[1] - access.addresses[0];
-    uint64_t differences = 0;
-    uint64_t expected = first;
-#pragma omp simd reduction(| : differences) linear(expected : stride) // NOLINT(*-redundant-parentheses)
-    for (int lane = 0; lane < warpSize; ++lane) {
-        differences |= access.addresses[lane] ^ expected;
-        expected += stride;
+    if (stride > largestQuickStride) {
+        return;
     }
-    if (differences == 0 && stride <= largestQuickStride) {
+    uint64_t differences = 0;
+#pragma omp simd reduction(| : differences)
+    for (uint32_t lane = 0; lane < warpSize; ++lane) {
+        differences |= access.addresses[lane] ^ (first + uint64_t{lane * static_cast<uint32_t>(stride)});
+    }
+    if (differences == 0) {
         access.stride = stride;
     }
 }
@@ -75,6 +76,12 @@ void forEachAccess(Warp& warp, const Operation& operation, LaneMask lanes, Acces
         }
         lanes &= ~access.lanes;
     }
+}
+
+/// `origin` is where lane 0's bytes are, if all lie in one region; else null.
+inline std::byte* bytesOfLane(Warp& warp, const Access& access, int lane, std::byte* origin) {
+    return origin ? origin + static_cast<int64_t>(access.addresses[lane] - access.addresses[0])
+                  : warp.block().memory().locate(warp, access, lane);
 }
 
 template <typename T>

@@ -66,7 +66,7 @@ void swapWide(Decoder& d, Operation operation) {
 }
 
 float flushed(float value) {
-    return std::fpclassify(value) == FP_SUBNORMAL ? std::copysign(0.0F, value) : value;
+    return std::abs(value) < std::numeric_limits<float>::min() ? std::copysign(0.0F, value) : value;
 }
 
 uint32_t addNarrow(uint32_t old, uint32_t value, uint32_t typeNumber) {
@@ -95,22 +95,21 @@ void add(Decoder& d, const Operation& operation, Type type) {
 
 void bitwise(Decoder& d, const Operation& operation, Type type) {
     withType<uint32_t, uint64_t>(d, asUnsigned(type), [&]<typename T>(T) {
-        switch (d.takeOneOf({"and", "or", "xor", "exch", "inc", "dec"}).value_or(6)) {
-        case 0:
+        enum class Update { And, Or, Xor, Exchange, Increment, Decrement };
+        switch (d.require<Update>({"and", "or", "xor", "exch", "inc", "dec"})) {
+        case Update::And:
             return emitAtomic<T>(d, operation, [](T old, T b, T) -> T { return old & b; });
-        case 1:
+        case Update::Or:
             return emitAtomic<T>(d, operation, [](T old, T b, T) -> T { return old | b; });
-        case 2:
+        case Update::Xor:
             return emitAtomic<T>(d, operation, [](T old, T b, T) -> T { return old ^ b; });
-        case 3:
+        case Update::Exchange:
             d.instruction().toleratesPlain = true;
             return emitAtomic<T>(d, operation, [](T, T b, T) { return b; });
-        case 4:
+        case Update::Increment:
             return emitAtomic<T>(d, operation, [](T old, T b, T) -> T { return old >= b ? 0 : old + 1; });
-        case 5:
+        case Update::Decrement:
             return emitAtomic<T>(d, operation, [](T old, T b, T) -> T { return old == 0 || old > b ? b : old - 1; });
-        default:
-            d.refuse();
         }
     });
 }

@@ -18,9 +18,7 @@ struct Atomic {
                           auto* const results = warp.values<Stored<T>>(operation.slots[3]);
                           bool changed = false;
                           forEachLane(access.lanes, [&](int lane) {
-                              std::byte* bytes =
-                                  origin ? origin + static_cast<int64_t>(access.addresses[lane] - access.addresses[0])
-                                         : memory.locate(warp, access, lane);
+                              std::byte* bytes = bytesOfLane(warp, access, lane, origin);
                               const T old = loadFrom<T>(bytes);
                               const T updated = Update()(old, first[lane], second[lane]);
                               std::memcpy(bytes, &updated, sizeof(T));

@@ -121,17 +121,16 @@ void vote(Decoder& d) {
     const Slot own = d.apply([](bool a) -> uint32_t { return a; }, d.read<bool>(1));
     const auto [ballot, group] = overGroup<uint32_t>(
         d, own, [](uint32_t soFar, uint32_t value, uint32_t, int lane, bool) { return soFar | (value << lane); });
-    switch (d.takeOneOf({"ballot", "all", "any", "uni"}).value_or(4)) {
-    case 0:
+    enum class Vote { Ballot, All, Any, Uniform };
+    switch (d.require<Vote>({"ballot", "all", "any", "uni"})) {
+    case Vote::Ballot:
         return d.write<uint32_t>(0, ballot);
-    case 1:
+    case Vote::All:
         return d.write<bool>(0, d.apply([](uint32_t a, uint32_t all) { return a == all; }, ballot, group));
-    case 2:
+    case Vote::Any:
         return d.write<bool>(0, d.apply([](uint32_t a) { return a != 0; }, ballot));
-    case 3:
+    case Vote::Uniform:
         return d.write<bool>(0, d.apply([](uint32_t a, uint32_t all) { return a == 0 || a == all; }, ballot, group));
-    default:
-        d.refuse();
     }
 }
 
@@ -161,21 +160,20 @@ void match(Decoder& d) {
 
 void reduce(Decoder& d) {
     withType<uint32_t, int32_t>(d, d.takeType(), [&]<typename T>(T) {
-        switch (d.takeOneOf({"add", "and", "or", "xor", "min", "max"}).value_or(6)) {
-        case 0:
+        enum class Fold { Add, And, Or, Xor, Min, Max };
+        switch (d.require<Fold>({"add", "and", "or", "xor", "min", "max"})) {
+        case Fold::Add:
             return reduceWith<uint32_t>(d, std::plus());
-        case 1:
+        case Fold::And:
             return reduceWith<uint32_t>(d, std::bit_and());
-        case 2:
+        case Fold::Or:
             return reduceWith<uint32_t>(d, std::bit_or());
-        case 3:
+        case Fold::Xor:
             return reduceWith<uint32_t>(d, std::bit_xor());
-        case 4:
+        case Fold::Min:
             return reduceWith<T>(d, [](T a, T b) { return std::min(a, b); });
-        case 5:
+        case Fold::Max:
             return reduceWith<T>(d, [](T a, T b) { return std::max(a, b); });
-        default:
-            d.refuse();
         }
     });
 }

@@ -2,6 +2,7 @@
 #include "sim/decoder.h"
 #include "sim/device_printf.h"
 #include "sim/instructions/table.h"
+#include "support/number_format.h"
 
 #include <algorithm>
 #include <cstring>
@@ -215,19 +216,17 @@ void barrier(Decoder& d) {
     }
     d.take("cta");
     const bool isAligned = d.take("aligned") || d.mnemonic() == "bar";
-    const auto kind = d.takeOneOf({"sync", "arrive", "red"});
-    if (!kind) {
-        d.refuse();
-    }
-    const size_t first = *kind == 2 ? 1 : 0;
+    enum class Part { Sync, Arrive, Reduce };
+    const auto part = d.require<Part>({"sync", "arrive", "red"});
+    const size_t first = part == Part::Reduce ? 1 : 0;
     const bool hasCount = d.operandCount() > 2 * first + 1;
     const Operation arrival{.slots = {d.read<uint32_t>(first), hasCount ? d.read<uint32_t>(first + 1) : d.constant(0U),
-                                      *kind == 2 ? d.read<bool>(d.operandCount() - 1) : 0}};
+                                      part == Part::Reduce ? d.read<bool>(d.operandCount() - 1) : 0}};
     isAligned ? d.emit<Arrive<true>>(arrival) : d.emit<Arrive<false>>(arrival);
-    if (*kind != 1) {
+    if (part != Part::Arrive) {
         d.wait(Ending::Barrier);
     }
-    if (*kind == 2) {
+    if (part == Part::Reduce) {
         const Slot votes = d.temporary();
         const Slot threads = d.temporary();
         d.emit<ReadTally>({.slots = {votes, threads}});
@@ -239,6 +238,15 @@ void barrier(Decoder& d) {
         } else {
             d.write<bool>(0, d.apply([](uint32_t a) { return a != 0; }, votes));
         }
+    }
+}
+
+/// Warps trade registers within their block, which changes no result.
+void setRegisterCount(Decoder& d) {
+    d.cost(Pipe::Control);
+    d.takeAll();
+    if (const uint64_t count = d.operand(0).bits; count < 24 || count > 256 || count % 8 != 0) {
+        d.refuse("the count must be a multiple of 8, from 24 to 256");
     }
 }
 

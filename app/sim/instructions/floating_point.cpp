@@ -122,7 +122,20 @@ void extreme(Decoder& d) {
     const bool bySize = d.take("xorsign") && d.take("abs");
     decodeWith(d, 0, [&]<typename T>(T, auto run) {
         constexpr T nan = std::numeric_limits<T>::quiet_NaN();
-        if (bySize) {
+        if (bySize && keepsNan) {
+            isMin
+                ? run(
+                      [](T a, T b) {
+                          return std::isunordered(a, b) ? nan : signedAsProduct(least(std::abs(a), std::abs(b)), a, b);
+                      },
+                      1, 2)
+                : run(
+                      [](T a, T b) {
+                          return std::isunordered(a, b) ? nan
+                                                        : signedAsProduct(greatest(std::abs(a), std::abs(b)), a, b);
+                      },
+                      1, 2);
+        } else if (bySize) {
             isMin ? run([](T a, T b) { return signedAsProduct(least(std::abs(a), std::abs(b)), a, b); }, 1, 2)
                   : run([](T a, T b) { return signedAsProduct(greatest(std::abs(a), std::abs(b)), a, b); }, 1, 2);
         } else if (keepsNan) {

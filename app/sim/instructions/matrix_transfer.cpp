@@ -123,11 +123,9 @@ void takeSquareShape(Decoder& d) {
 } // namespace
 
 void warpMatrix(Decoder& d) {
-    const auto kind = d.takeOneOf({"load", "store", "mma"});
-    if (!kind) {
-        d.refuse();
-    }
-    *kind == 2 ? multiply(d) : transferTile(d, *kind == 0);
+    enum class Act { Load, Store, Multiply };
+    const auto act = d.require<Act>({"load", "store", "mma"});
+    act == Act::Multiply ? multiply(d) : transferTile(d, act == Act::Load);
 }
 
 /// ldmatrix and stmatrix. Eight lanes give the addresses of each matrix's rows.

@@ -20,9 +20,7 @@ struct Load {
                           }
                           std::byte* const origin = memory.locateTogether(access);
                           forEachLane(access.lanes, [&](int lane) {
-                              const std::byte* bytes =
-                                  origin ? origin + static_cast<int64_t>(access.addresses[lane] - access.addresses[0])
-                                         : memory.locate(warp, access, lane);
+                              const std::byte* bytes = bytesOfLane(warp, access, lane, origin);
                               for (size_t element = 0; element < operation.elements; ++element) {
                                   warp.values<Stored<T>>(operation.slots[element + 1])[lane] =
                                       loadFrom<T>(bytes + element * sizeof(T));
@@ -42,6 +40,22 @@ struct Load {
         }
     }
 };
+
+/// A kernel's own argument, at an offset that is known to be right. No observer cares about it.
+template <typename T>
+struct LoadArgument {
+    static void run(Warp& warp, const Operation& operation, LaneMask lanes) {
+        const T value = loadFrom<T>(warp.block().memory().parameters().data() + operation.offset);
+        writeLanes<T>(warp, operation.slots[1], lanes, [value](int) { return value; });
+    }
+};
+
+bool loadsArgument(Decoder& d, const Operation& operation, uint64_t bytes) {
+    const uint64_t all = d.context().kernel.parameterBytes;
+    return operation.space == ptx::Space::Param && operation.elements == 1 && bytes >= 4 &&
+           operation.slots[0] == d.constant<uint64_t>(0) && operation.offset % bytes == 0 && operation.offset < all &&
+           bytes <= all - operation.offset;
+}
 
 template <typename T>
 LaneMask lanesEqual(const T* a, const T* b) {
@@ -73,9 +87,7 @@ struct Store {
                 origin = origin ? origin : memory.locateTogether(access);
                 access.unchanged = access.lanes;
                 forEachLane(access.lanes, [&](int lane) {
-                    std::byte* bytes = origin
-                                           ? origin + static_cast<int64_t>(access.addresses[lane] - access.addresses[0])
-                                           : memory.locate(warp, access, lane);
+                    std::byte* bytes = bytesOfLane(warp, access, lane, origin);
                     for (size_t element = 0; element < operation.elements; ++element) {
                         const T value = Input<T>(warp, operation.slots[element + 1])[lane];
                         access.unchanged &=
@@ -195,9 +207,11 @@ Slot wideBase(Decoder& d, const Operation& operation) {
 }
 
 void takeOrdering(Decoder& d, ptx::Space space, bool isAtomic) {
-    const auto semantics = d.takeOneOf({"relaxed", "acquire", "release", "acq_rel"});
-    const bool isScoped = semantics.has_value();
-    d.instruction().releases = d.takeOneOf({"cta", "cluster", "gpu", "sys"}) != 0 && semantics >= 2;
+    const bool releases = d.takeOneOf({"release", "acq_rel"}).has_value();
+    const bool isScoped = releases || d.takeOneOf({"relaxed", "acquire"});
+    const bool staysInBlock = d.take("cta");
+    d.takeOneOf({"cluster", "gpu", "sys"});
+    d.instruction().releases = releases && !staysInBlock;
     const bool isVolatile = d.take("volatile") && space != ptx::Space::Local;
     if (isAtomic || isScoped || isVolatile) {
         d.instruction().order = isVolatile ? Instruction::Order::Volatile : Instruction::Order::Signal;
@@ -210,14 +224,17 @@ void emitPoll(Decoder& d) {
 }
 
 void emitLoad(Decoder& d, const Operation& operation, int bytes, bool isSigned) {
-    const Type narrowest = isSigned && bytes < 4 ? Type::S8 : Type::U8;
-    const auto type = static_cast<Type>(static_cast<int>(narrowest) + std::countr_zero(static_cast<unsigned>(bytes)));
+    if (loadsArgument(d, operation, bytes)) {
+        bytes == 4 ? d.emit<LoadArgument<uint32_t>>(operation) : d.emit<LoadArgument<uint64_t>>(operation);
+        return;
+    }
+    const Type type = ptx::integerType(bytes, isSigned && bytes < 4);
     withType<uint8_t, uint16_t, uint32_t, uint64_t, int8_t, int16_t>(
         d, type, [&]<typename T>(T) { d.emit<Load<T>>(operation); });
 }
 
 void emitStore(Decoder& d, const Operation& operation, int bytes) {
-    const auto type = static_cast<Type>(static_cast<int>(Type::U8) + std::countr_zero(static_cast<unsigned>(bytes)));
+    const Type type = ptx::integerType(bytes);
     withType<uint8_t, uint16_t, uint32_t, uint64_t>(d, type, [&]<typename T>(T) { d.emit<Store<T>>(operation); });
 }
 

@@ -89,6 +89,7 @@ constexpr auto instructions = std::to_array<Row>({
     {"sad", integer::absoluteDifference},
     {"selp", comparison::select},
     {"set", comparison::set},
+    {"setmaxnreg", control::setRegisterCount},
     {"setp", comparison::setPredicate},
     {"shf", bits::funnel},
     {"shfl", collective::shuffle},

@@ -107,6 +107,7 @@ void call(Decoder& d);
 void exit(Decoder& d);
 void barrier(Decoder& d);
 void trap(Decoder& d);
+void setRegisterCount(Decoder& d);
 } // namespace control
 
 } // namespace atlas::sim

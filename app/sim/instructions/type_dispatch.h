@@ -10,15 +10,13 @@ constexpr Type ptxTypeOf() {
     if constexpr (std::is_floating_point_v<T>) {
         return sizeof(T) == 4 ? Type::F32 : Type::F64;
     } else {
-        const Type narrowest = std::is_signed_v<T> ? Type::S8 : Type::U8;
-        return static_cast<Type>(static_cast<int>(narrowest) + std::countr_zero(sizeof(T)));
+        return ptx::integerType(sizeof(T), std::is_signed_v<T>);
     }
 }
 
 /// The unsigned type of the same width, for instructions to which the kind makes no difference.
 inline Type asUnsigned(Type type) {
-    const auto wider = std::countr_zero(static_cast<unsigned>(bytesOf(type)));
-    return type == Type::Pred ? type : static_cast<Type>(static_cast<int>(Type::U8) + wider);
+    return type == Type::Pred ? type : ptx::integerType(bytesOf(type));
 }
 
 template <typename... Allowed, typename Body>

@@ -1,6 +1,7 @@
 #include "sim/observers/access_cost.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace atlas::sim {
 namespace {
@@ -85,23 +86,33 @@ AtomicCost::AtomicCost(const Access& access) {
         sectors = repeats = std::popcount(access.lanes);
         return;
     }
-    // Lanes whose sectors agree in their low bits are grouped in a table, and only they are compared.
-    std::array<LaneMask, 64> lanesAt{};
-    const auto placeOf = [&](int lane) { return access.addresses[lane] / sectorBytes % lanesAt.size(); };
-    forEachLane(access.lanes, [&](int lane) { lanesAt[placeOf(lane)] |= laneBit[lane]; });
+    // Each sector takes a row of a table. Where two want one row, the other waits for the next round.
+    struct Row {
+        std::array<uint8_t, sectorBytes / 2> lanesAt;
+        uint64_t sector;
+        uint32_t most;
+    };
+    std::array<Row, 256> rows;
+    const auto sectorOf = [&](int lane) { return access.addresses[lane] / sectorBytes; };
+    const auto rowOf = [&](int lane) -> Row& { return rows[(sectorOf(lane) * 0x9E3779B97F4A7C15) >> 56]; };
+    uint32_t total = 0;
+    uint32_t most = 0;
     for (LaneMask left = access.lanes; left != 0;) {
-        const int first = std::countr_zero(left);
-        std::array<uint8_t, sectorBytes / 2> counts{};
-        uint32_t most = 0;
-        forEachLane(lanesAt[placeOf(first)] & left, [&](int lane) {
-            if (access.addresses[lane] / sectorBytes == access.addresses[first] / sectorBytes) {
-                most = std::max<uint32_t>(most, ++counts[access.addresses[lane] % sectorBytes / 2]);
-                left &= ~laneBit[lane];
+        forEachLane(left, [&](int lane) { rowOf(lane) = {{}, sectorOf(lane), 0}; });
+        forEachLane(std::exchange(left, 0), [&](int lane) {
+            Row& row = rowOf(lane);
+            if (row.sector != sectorOf(lane)) {
+                left |= laneBit[lane];
+                return;
             }
+            const uint32_t count = ++row.lanesAt[access.addresses[lane] % sectorBytes / 2];
+            total += static_cast<uint32_t>(count > row.most);
+            row.most = std::max(row.most, count);
+            most = std::max(most, count);
         });
-        sectors += most;
-        repeats = std::max(repeats, most);
     }
+    sectors = total;
+    repeats = most;
 }
 
 uint32_t countWavefronts(const Access& access) {

@@ -18,7 +18,7 @@ void MemoryChecker::blockStarted(const Block& block) {
     const size_t words = block.sharedBytes() / wordBytes + 1;
     state.stamps.assign(3 * words, {});
     state.written.assign(words, 0);
-    std::fill_n(state.written.begin(), grid_.kernel.reservedSharedBytes / wordBytes, 0xF);
+    std::fill_n(state.written.begin(), grid_.kernel.reservedSharedBytes / wordBytes, allBytes);
 
     const std::vector<Parameter>& locals = grid_.kernel.localVariables;
     checkedLocalBytes_ = locals.empty() ? 0 : locals.back().offset + locals.back().bytes;
@@ -97,8 +97,26 @@ void MemoryChecker::checkLocal(const Warp& warp, const Access& access) {
     });
 }
 
-/// The common case, in loops that vectorise: a whole warp on neighbouring words that nothing has used, or that its own
-/// block used before a barrier or its own threads since. False where it is not that.
+/// Each Standing that some lane's stamp has, towards that lane's thread.
+inline uint32_t MemoryChecker::standingsOf(const Stamp* stamps, uint32_t firstThread) const {
+    // Signed, and with no branch, so that it vectorises on any processor.
+    const auto start = static_cast<int32_t>(order_.turnStart());
+    const auto barrier = static_cast<int32_t>(order_.lastBarrier());
+    uint32_t standings = 0;
+#pragma omp simd reduction(| : standings)
+    for (uint32_t lane = 0; lane < warpSize; ++lane) {
+        const auto bits = std::bit_cast<uint64_t>(stamps[lane]);
+        const auto time = static_cast<int32_t>(bits & HappensBefore::lastTime);
+        const uint32_t thread = static_cast<uint32_t>(bits >> timeBits) % (1U << threadBits);
+        const uint32_t inTurn =
+            thread != firstThread + lane && time >= barrier ? uint32_t{Concurrent} : uint32_t{Ordered};
+        standings |= time == 0 ? uint32_t{Ordered} : time < start ? uint32_t{OfAnotherTurn} : inTurn;
+    }
+    return standings;
+}
+
+/// What `read` and `write` would do, for a whole warp on neighbouring words that all stand alike and cannot race. False
+/// where it is not that.
 bool MemoryChecker::takeQuickly(const Warp& warp, const Access& access) {
     if (access.stride != wordBytes || access.bytes != wordBytes) {
         return false;
@@ -108,32 +126,28 @@ bool MemoryChecker::takeQuickly(const Warp& warp, const Access& access) {
                                                                : access.addresses[0] - shadow.address) /
                            wordBytes;
     const uint32_t firstThread = warp.index() * warpSize;
-    const auto isClear = [&, start = order_.turnStart(), barrier = order_.lastBarrier()](const Stamp* stamps) {
-        uint32_t unordered = 0;
-#pragma omp simd reduction(| : unordered)
-        for (uint32_t lane = 0; lane < warpSize; ++lane) {
-            const auto bits = std::bit_cast<uint64_t>(stamps[first + lane]);
-            const uint32_t time = bits & HappensBefore::lastTime;
-            const uint32_t isOthers = ((bits >> 30) & 1023) != firstThread + lane;
-            unordered |= static_cast<uint32_t>(time != 0) &
-                         (static_cast<uint32_t>(time < start) | (isOthers & static_cast<uint32_t>(time >= barrier)));
-        }
-        return unordered == 0;
-    };
+    const auto standingOf = [&](const Stamp* stamps) { return standingsOf(stamps + first, firstThread); };
     const bool loads = access.kind == Access::Kind::Load;
     const bool isDefined = !loads || !shadow.written || std::memchr(shadow.written + first, 0, warpSize) == nullptr;
-    if (!isDefined || !isClear(shadow.writes) || !isClear(shadow.reads) || (!loads && !isClear(shadow.otherReads))) {
+    if (!isDefined || standingOf(shadow.writes) != Ordered) {
         return false;
     }
+    const uint32_t reads = standingOf(shadow.reads);
+    if (loads ? !std::has_single_bit(reads) : reads != Ordered || standingOf(shadow.otherReads) != Ordered) {
+        return false;
+    }
+    if (reads == OfAnotherTurn) {
+        return true;
+    }
 
-    Stamp* const stamps = (loads ? shadow.reads : shadow.writes) + first;
-    const auto stamp = std::bit_cast<uint64_t>(Stamp{order_.now(), firstThread, 0xF, access.instruction});
+    Stamp* const stamps = (!loads ? shadow.writes : reads == Ordered ? shadow.reads : shadow.otherReads) + first;
+    const auto stamp = std::bit_cast<uint64_t>(Stamp{order_.now(), firstThread, allBytes, access.instruction});
 #pragma omp simd
     for (uint64_t lane = 0; lane < warpSize; ++lane) {
-        stamps[lane] = std::bit_cast<Stamp>(stamp + (lane << 30));
+        stamps[lane] = std::bit_cast<Stamp>(stamp + (lane << timeBits));
     }
     if (!loads && shadow.written) {
-        std::fill_n(shadow.written + first, warpSize, 0xF);
+        std::fill_n(shadow.written + first, warpSize, allBytes);
     }
     return true;
 }
@@ -165,7 +179,8 @@ void MemoryChecker::accessed(const Warp& warp, const Access& access) {
         const uint64_t address = access.addresses[lane];
         const Shadow& shadow = shadowOf(access, address);
         const uint64_t first = (isShared ? address % sharedSpacing : address - shadow.address) / wordBytes;
-        const uint64_t bytes = access.bytes >= wordBytes ? 0xF : ((1U << access.bytes) - 1) << (address % wordBytes);
+        const uint64_t bytes =
+            access.bytes >= wordBytes ? allBytes : ((1U << access.bytes) - 1) << (address % wordBytes);
         const uint64_t thread = warp.index() * warpSize + lane;
         const Visit visit{warp, access, lane, {order_.now(), thread, bytes, access.instruction}};
         if (acquires) {

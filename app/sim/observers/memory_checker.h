@@ -20,10 +20,14 @@ public:
     void forget(const Block& block) { blocks_.erase(&block); }
 
 private:
+    static constexpr int timeBits = std::bit_width(HappensBefore::lastTime);
+    static constexpr int threadBits = 10;
+    static constexpr uint8_t allBytes = 0xF; ///< Of a word.
+
     /// One access to one word. A time of 0 means none.
     struct Stamp {
-        uint64_t time : 30;
-        uint64_t thread : 10;
+        uint64_t time : timeBits;
+        uint64_t thread : threadBits;
         uint64_t bytes : 4;
         uint64_t instruction : 20;
     };
@@ -55,6 +59,9 @@ private:
         Stamp stamp;
     };
 
+    enum Standing : uint32_t { Ordered = 1, Concurrent = 2, OfAnotherTurn = 4 };
+
+    uint32_t standingsOf(const Stamp* stamps, uint32_t firstThread) const;
     const Shadow& shadowOf(const Access& access, uint64_t address);
     void adopt(BlockState& state);
     bool takeQuickly(const Warp& warp, const Access& access);

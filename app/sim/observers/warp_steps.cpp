@@ -1,14 +1,13 @@
 #include "sim/observers/warp_steps.h"
 
 #include "sim/block.h"
+#include "support/limits.h"
 
 #include <cstring>
 #include <utility>
 
 namespace atlas::sim {
-namespace {
-constexpr size_t mostSharedChanges = 500'000;
-} // namespace
+namespace {} // namespace
 
 void StepRecorder::blockStarted(const Block& block) {
     for (const NamedRegister& one : block.kernel().registers) {
@@ -19,8 +18,8 @@ void StepRecorder::blockStarted(const Block& block) {
 }
 
 bool StepRecorder::follows(const Warp& warp) const {
-    return warp.index() == record_.place.warp && record_.steps.size() < WarpSteps::most &&
-           sharedChanges_ < mostSharedChanges;
+    return warp.index() == record_.place.warp && record_.steps.size() < limits::steps &&
+           sharedChanges_ < limits::steppedSharedChanges;
 }
 
 void StepRecorder::accessed(const Warp& warp, const Access& access) {
@@ -78,7 +77,7 @@ void StepRecorder::noteStates(const Block& block) {
 }
 
 void StepRecorder::noteFinding() {
-    if (!record_.empty() && record_.steps.size() < WarpSteps::most) {
+    if (!record_.empty() && record_.steps.size() < limits::steps) {
         record_.steps.back().hasFinding = true;
     }
 }

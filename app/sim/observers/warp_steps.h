@@ -9,7 +9,6 @@ namespace atlas::sim {
 
 /// What one warp did, an instruction at a time. Each step holds only what changed, so any moment can be rebuilt.
 struct WarpSteps {
-    static constexpr size_t most = 20'000;
     enum State : char { Running = 'r', AtBarrier = 'b', Exited = 'x' };
 
     struct Register {

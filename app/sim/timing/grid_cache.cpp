@@ -65,7 +65,7 @@ private:
         for (const auto* shares : {&reads_, &writes_}) {
             for (const auto& [buffer, share] : *shares) {
                 linesOf[buffer] = std::max(linesOf[buffer], share.gridLines);
-                newLinesPerBlock += share.beyondNext / 4;
+                newLinesPerBlock += share.beyondNext / hardware::sectorsPerLine;
             }
         }
         for (const auto& entry : linesOf) {

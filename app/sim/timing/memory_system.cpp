@@ -34,7 +34,7 @@ double MemorySystem::enter(const Request& request, double now) {
         request.passes * (request.kind == Kind::SharedAtomic ? std::max(atomicCost, cyclesPerPass_) : cyclesPerPass_);
     const double cycles = std::max(passCycles, issueInterval_);
     work_[SmWork::MemoryCycles] += cycles;
-    if (request.kind <= Kind::SharedAtomic) {
+    if (request.isShared()) {
         work_[SmWork::SharedBytes] += request.passes * hardware::cacheLineBytes;
     }
     work_[SmWork::L1Bytes] += request.l1Sectors * sectorBytes;
@@ -43,7 +43,7 @@ double MemorySystem::enter(const Request& request, double now) {
 }
 
 double MemorySystem::hitAt(const Request& request, double entered) const {
-    return entered + (request.kind <= Kind::SharedAtomic ? sharedLatency_ : l1Latency_);
+    return entered + (request.isShared() ? sharedLatency_ : l1Latency_);
 }
 
 double MemorySystem::serve(Share& share, double now, double bytes, SmWork::Item busy) {

@@ -18,7 +18,7 @@ Placement::Placement(const hardware::Device& device, const Kernel& kernel, const
     // Without a preference, the driver takes the least shared memory that does not lower the occupancy.
     const auto perBlock =
         static_cast<int>(kernel.staticSharedBytes + launch.dynamicSharedBytes + sm.reservedSharedBytes);
-    const int wanted = launch.carveoutPercent ? std::max(perBlock, sm.maxSharedBytes() / 100 * *launch.carveoutPercent)
+    const int wanted = launch.carveoutPercent ? std::max(perBlock, *launch.carveoutPercent * sm.maxSharedBytes() / 100)
                                               : perBlock * occupancy.blocks;
     const auto carveout = std::ranges::lower_bound(sm.sharedCarveoutBytes, std::min(wanted, sm.maxSharedBytes()));
     l1Bytes = std::max(device.number("l1_shared_kib") * 1024 - *carveout, 4096.0);

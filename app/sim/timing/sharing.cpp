@@ -6,7 +6,7 @@
 namespace atlas::sim {
 namespace {
 
-constexpr double sectorsPerLine = 4;
+constexpr double sectorsPerLine = hardware::sectorsPerLine;
 constexpr size_t mostLinesCompared = 8192; // Of a larger footprint, an even sample is compared.
 
 struct Neighbour {

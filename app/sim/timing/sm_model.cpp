@@ -231,7 +231,7 @@ private:
     }
 
     Request requestOf(const WarpState& warp, const MachineOp& op) const {
-        constexpr uint16_t wholeLine = hardware::cacheLineBytes / hardware::sectorBytes;
+        constexpr uint16_t wholeLine = hardware::sectorsPerLine;
         switch (op.kind) {
         case Kind::Access:
         case Kind::AsyncCopy:
@@ -267,8 +267,8 @@ private:
         if (op.kind == Kind::AsyncCopy) {
             warp.copyGroups.back() = std::max(warp.copyGroups.back(), doneAt);
         }
-        warp.lastStoreAt = request.kind >= Request::Kind::Store ? doneAt : warp.lastStoreAt;
-        return {doneAt, request.kind < Request::Kind::Load ? SmWork::SharedStalls : SmWork::MemoryStalls};
+        warp.lastStoreAt = request.writes() ? doneAt : warp.lastStoreAt;
+        return {doneAt, request.isOnChip() ? SmWork::SharedStalls : SmWork::MemoryStalls};
     }
 
     double fetch(BlockState& block, size_t warp, size_t request, double now) {

@@ -25,6 +25,10 @@ struct Request {
     /// Another warp's request for the same sectors at about the same time. Whichever comes first fetches them.
     uint32_t sharedRequest : 24 = 0;
     uint32_t sharedWarp : 8 = noWarp;
+
+    bool isShared() const { return kind <= Kind::SharedAtomic; }
+    bool isOnChip() const { return kind < Kind::Load; }
+    bool writes() const { return kind >= Kind::Store; }
 };
 
 struct WarpTrace {

@@ -322,6 +322,8 @@ __global__ void recentForms(int* data) {
 #if __CUDA_ARCH__ >= 860
     asm("min.xorsign.abs.f32 %0, %1, %2;" : "=f"(result) : "f"(x), "f"(-7.f));
     assert(result == copysignf(fminf(fabsf(x), 7), -x));
+    asm("max.NaN.xorsign.abs.f32 %0, %1, %2;" : "=f"(result) : "f"(x), "f"(nanf("")));
+    assert(isnan(result));
 #endif
 #if __CUDA_ARCH__ >= 1000
     const unsigned short narrow = __half_as_ushort(__float2half(x));
