@@ -14,6 +14,9 @@ const std::vector<Command>& commands() {
     static const Option noTiming{"--no-timing", "", "Skip the timing model", Flag};
     static const Option sample{"--sample", "", "Run only enough blocks to estimate the time and counters", Flag};
     static const Option debug{"--debug", "", "Compile as nvcc -G does", Flag};
+    static const Option include{"-I", "DIR", "A folder of headers", Repeated};
+    static const Option define{"-D", "NAME[=VALUE]", "Define a macro", Repeated};
+    static const Option nvcc{"--nvcc", "FLAG", "Another flag for the compiler, as in --nvcc=--use_fast_math", Repeated};
     static const Option jobs{"--jobs", "N", "Host threads"};
     static const Option longest{"--timeout", "SECONDS", "Stop after this long (60)"};
     static const Option theme{"--theme", "light|dark", "The colours"};
@@ -24,8 +27,9 @@ const std::vector<Command>& commands() {
     static const Option wait{"--wait", "SECONDS",
                              "How long that may take to log in or queue (--timeout if given, or 3600)"};
     static const Option present{"--present", "", "As for a projector", Flag};
-    static const std::string target = "A term's id or alias, lab/ID, calculator/ID, diagram/ID, tour/ID, path/ID or "
-                                      "playlist/ID; or a source file, a saved run or a playlist";
+    static const std::string target =
+        "A term's id or alias, lab/ID, guide/ID, calculator/ID, diagram/ID, tour/ID, path/ID or "
+        "playlist/ID; or a source file, a saved run or a playlist";
     static const std::vector<Command> all{
         {"open",
          "Open the window (also with no command)",
@@ -116,9 +120,14 @@ const std::vector<Command>& commands() {
           {"--block", "X[,Y[,Z]]", "Threads in each (1)"},
           {"--shared", "BYTES", "Dynamic shared memory"},
           {"--carveout", "PERCENT", "The shared-memory preference"},
-          {"--arg", "ARGUMENT", "TYPE:VALUE, or TYPE[COUNT]:FILL with zeros, ones, iota, random, uninit or @FILE",
+          {"--arg", "ARGUMENT",
+           "TYPE:VALUE, or TYPE[COUNT]:FILL with zeros, ones, iota, random, uninit or @FILE. The types are i8 to i64, "
+           "u8 to u64, f16, bf16, f32 and f64",
            Repeated},
           {"--dump", "N=FILE", "Write argument N, counted from 0, afterwards", Repeated},
+          include,
+          define,
+          nvcc,
           noCheck,
           noTiming,
           sample,
@@ -135,8 +144,9 @@ const std::vector<Command>& commands() {
         {"run",
          "Build and run a whole CUDA program, with your rights. Its own arguments follow --",
          {{"files", "", "Its .cu, .cpp and .c files", Several},
-          {"-I", "DIR", "A folder of headers", Repeated},
-          {"-D", "NAME[=VALUE]", "Define a macro", Repeated},
+          include,
+          define,
+          nvcc,
           {"--report", "F.json", "Write every launch and finding there"},
           noCheck,
           noTiming,

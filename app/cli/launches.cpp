@@ -1,5 +1,6 @@
 #include "cli/launches.h"
 
+#include "lab/advice.h"
 #include "lab/worker/protocol.h"
 #include "support/limits.h"
 #include "support/number_format.h"
@@ -40,6 +41,10 @@ QJsonObject documentOf(const lab::LaunchResult& result, const hardware::Device& 
                      {"counters_source", "simulated"},
                      {"lines", toJson(outcome.lines)},
                      {"printed", qt(outcome.printed)},
+                     {"advice", jsonArray(lab::adviceOn(result, device.count("sms")),
+                                          [](const lab::Advice& advice) {
+                                              return QJsonObject{{"text", qt(advice.text)}, {"term", qt(advice.term)}};
+                                          })},
                      {"findings", toJson(outcome.findings)}};
     if (outcome.timing) {
         json["simulated"] = toJson(*outcome.timing);
@@ -54,6 +59,18 @@ QJsonObject documentOf(const lab::LaunchResult& result, const hardware::Device& 
         json["spread"] = toJson(*result.measured);
     }
     return json;
+}
+
+lab::BuildFlags buildFlags(const Arguments& arguments) {
+    return {arguments.all("-I"), arguments.all("-D"), arguments.all("--nvcc"), arguments.has("--debug")};
+}
+
+std::string adviceText(const lab::LaunchResult& result, const hardware::Device& device) {
+    std::string text;
+    for (const lab::Advice& advice : lab::adviceOn(result, device.count("sms"))) {
+        text += "- " + advice.text + " (show " + advice.term + ")\n";
+    }
+    return text;
 }
 
 std::string textOf(const sim::Finding& finding) {

@@ -40,7 +40,9 @@ Program::Usage Program::usageOf(const std::string& mangledKernel, int capability
                    : static_cast<int>(
                          parseNumber(words(std::string_view(report).substr(entry, end - entry)).back()).value_or(0));
     };
-    return {numberBefore(" registers"), numberBefore(" bytes spill stores"), numberBefore(" bytes spill loads")};
+    const int registers = numberBefore(" registers");
+    return {registers, numberBefore(" bytes spill stores"), numberBefore(" bytes spill loads"),
+            registers > 0 && numberBefore(" bytes stack frame") == 0};
 }
 
 } // namespace atlas::cuda

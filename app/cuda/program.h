@@ -28,6 +28,7 @@ struct Program {
         int registers = 0; ///< 0 where there is no report.
         int spillStoreBytes = 0;
         int spillLoadBytes = 0;
+        bool hasNoStack = false;
     };
 
     /// Per thread, on the nearest architecture that was compiled.

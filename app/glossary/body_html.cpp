@@ -160,9 +160,9 @@ private:
                    escapedMarkup(lab) + "</code></div></section>";
         }
         return R"(<section class="card lab"><div><b>Try it: )" + text(question) + "</b>" +
-               context_.linkTo("lab/" + lab) + "About the " + escapedMarkup(lab) +
-               R"( lab</a></div><button class="primary" data-action="run" data-value=")" + escapedMarkup(lab) +
-               "\">Run</button></section>" + context_.lastRun(lab);
+               context_.linkTo("lab/" + lab) +
+               R"(About this lab</a></div><button class="primary" data-action="run" data-value=")" +
+               escapedMarkup(lab) + "\">Run</button></section>" + context_.lastRun(lab);
     }
 
     std::string codeBlock(const Markdown& node) const {

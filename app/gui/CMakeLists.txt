@@ -5,8 +5,9 @@ pkg_check_modules(qpdf REQUIRED IMPORTED_TARGET GLOBAL libqpdf)
 find_library(ATLAS_QSCINTILLA NAMES qscintilla2_qt6 qscintilla2-qt6 REQUIRED)
 
 add_library(atlas_gui STATIC
-    contents_tree.cpp device_choice.cpp flow_layout.cpp main_window.cpp main_window_files.cpp main_window_menu.cpp
-    page_pane.cpp parameter_bar.cpp search_box.cpp startup.cpp theme.cpp top_bar.cpp view_state.cpp widgets.cpp
+    contents_tree.cpp device_choice.cpp file_dialogs.cpp flow_layout.cpp main_window.cpp main_window_files.cpp
+    main_window_menu.cpp page_pane.cpp parameter_bar.cpp search_box.cpp startup.cpp theme.cpp top_bar.cpp view_state.cpp
+    widgets.cpp
     code/code_panel.cpp code/listings.cpp code/run_form.cpp code/source_editor.cpp code/stepper.cpp code/trial_html.cpp
     code/trial_panel.cpp code/warp_view.cpp
     diagram/diagram_stage.cpp diagram/image_export.cpp diagram/tour_bar.cpp

@@ -174,6 +174,11 @@ void MainWindow::connectCode() {
     connect(code_, &CodePanel::viewChanged, presenter_, &Presenter::follow);
     connect(code_, &CodePanel::fileWanted, this, &MainWindow::askToOpen);
     connect(code_, &CodePanel::targetChosen, this, &MainWindow::open);
+    connect(code_, &CodePanel::explanationWanted, this, [this](const std::string& term) {
+        code_->narrow();
+        navigator_.openBeside(term);
+        arrive();
+    });
     connect(code_, &CodePanel::labEdited, lab_, &LabPanel::useProgram);
     connect(code_, &CodePanel::curveRequested, this, [this] { showTab(Tab::Lab); });
     connect(code_, &CodePanel::diffRequested, lab_, &LabPanel::diffRequested);

@@ -173,6 +173,7 @@ Playlist::Step MainWindow::currentStep() const {
     const diagram::Diagram* diagram = content_.findDiagram(here.diagram);
     if (step.view == View::Lab && lab_->result().saved) {
         step.target = runFile_;
+        step.device.clear(); // The run has its own.
     } else if (step.view >= View::Code && !here.code.empty()) {
         step.target = here.code;
     } else if (step.view >= View::Lab && lab) {

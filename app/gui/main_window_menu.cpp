@@ -3,6 +3,7 @@
 #include "gui/main_window.h"
 
 #include "gui/code/code_panel.h"
+#include "gui/file_dialogs.h"
 #include "gui/lab/chart_data.h"
 #include "gui/lab/lab_panel.h"
 #include "gui/page_pane.h"
@@ -14,7 +15,6 @@
 #include "support/qt_json.h"
 
 #include <QAction>
-#include <QFileDialog>
 #include <QKeySequence>
 #include <QList>
 #include <QMenu>
@@ -93,6 +93,10 @@ void MainWindow::fillMenu() {
     add("Present", {{"F5"}, {"Shift+F5"}}, [this] { view_.isPresenting() ? presenter_->stop() : presenter_->start(); });
     add("Add this view to the playlist", {{"Ctrl+L"}}, [this] {
         playlistEditor().add(currentStep());
+        if (view() == View::Lab && !lab_->pinned().empty()) {
+            notify(
+                {"A step does not keep pinned runs. To compare runs, give each a step, and press Pin in the lecture."});
+        }
         playlistEditor().setVisible(!view_.isPresenting());
     });
     addSubmenu("Playlists, packs and exports", [this](QMenu& submenu) { fillTeachingMenu(submenu); });
@@ -145,18 +149,15 @@ PlaylistEditor& MainWindow::playlistEditor() {
 }
 
 void MainWindow::askToOpen() {
-    if (const QString file =
-            QFileDialog::getOpenFileName(this, "Open", "", "Code, saved runs and playlists (*.cu *.ptx *.json *.toml)");
-        !file.isEmpty()) {
-        openFile(file.toStdString());
+    if (const Path file = askWhatToOpen(this, "Open", "Code, saved runs and playlists (*.cu *.ptx *.json *.toml)");
+        !file.empty()) {
+        openFile(file);
     }
 }
 
 void MainWindow::askToOverlay() {
     try {
-        if (const Path file =
-                QFileDialog::getOpenFileName(this, "Overlay a saved run", "", "Saved runs (*.json)").toStdString();
-            !file.empty()) {
+        if (const Path file = askWhatToOpen(this, "Overlay a saved run", "Saved runs (*.json)"); !file.empty()) {
             lab::LabResult run = lab::readRun(file, content_.devices());
             if (!canOverlay(run, lab_->result())) {
                 throw InputError({file.string()},
@@ -170,9 +171,7 @@ void MainWindow::askToOverlay() {
 }
 
 void MainWindow::askForPack(bool isNew) {
-    const Path folder =
-        QFileDialog::getExistingDirectory(this, isNew ? "Choose an empty folder for the pack" : "Open a course pack")
-            .toStdString();
+    const Path folder = askForFolder(this, isNew ? "Choose an empty folder for the pack" : "Open a course pack");
     try {
         if (!folder.empty()) {
             isNew ? model::startPack(content_.data(), folder) : void();
@@ -185,14 +184,13 @@ void MainWindow::askForPack(bool isNew) {
 
 /// In another process, so that the window goes on meanwhile.
 void MainWindow::askToExport(const QString& form) {
-    const QString out = form == "pdf" || form == "anki"
-                            ? QFileDialog::getSaveFileName(this, "Export the glossary",
-                                                           form == "pdf" ? "gpu-atlas.pdf" : "gpu-atlas.txt")
-                            : QFileDialog::getExistingDirectory(this, "Choose a folder for the export");
-    if (out.isEmpty()) {
+    const Path out = form == "pdf" || form == "anki" ? askWhereToSave(this, "Export the glossary",
+                                                                      form == "pdf" ? "gpu-atlas.pdf" : "gpu-atlas.txt")
+                                                     : askForFolder(this, "Choose a folder for the export");
+    if (out.empty()) {
         return;
     }
-    QStringList arguments{"export", form, "--out", out};
+    QStringList arguments{"export", form, "--out", qt(out.string())};
     if (content_.findDevice(view_.device().id())) {
         arguments << "--device" << qt(view_.device().id());
     }

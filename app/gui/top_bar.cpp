@@ -27,12 +27,11 @@ QPushButton* makeThemeSwitch(ViewState& view) {
 
 TopBar::TopBar(const model::Content& content, ViewState& view, QWidget& window)
     : back_(makeFlatButton("back", "←", "Back (Alt+Left)")),
-      forward_(makeFlatButton("forward", "→", "Forward (Alt+Right)")), search_(new SearchBox(content, view, window)),
-      menu_(new QMenu(this)) {
+      forward_(makeFlatButton("forward", "→", "Forward (Alt+Right)")), search_(new SearchBox(content, view, window)) {
     setObjectName("topBar");
     setAttribute(Qt::WA_StyledBackground);
     QPushButton* menuButton = makeFlatButton("menu", "Menu", "Menu (F10)");
-    menuButton->setMenu(menu_);
+    menu_ = &giveMenu(*menuButton);
     menuButton->setShortcut(Qt::Key_F10);
     back_->setShortcut(Qt::ALT | Qt::Key_Left);
     forward_->setShortcut(Qt::ALT | Qt::Key_Right);

@@ -25,7 +25,7 @@ private:
     QPushButton* back_;
     QPushButton* forward_;
     SearchBox* search_;
-    QMenu* menu_;
+    QMenu* menu_ = nullptr;
 };
 
 } // namespace atlas::gui

@@ -1,5 +1,7 @@
 #include "gui/widgets.h"
 
+#include <QCoreApplication>
+#include <QHoverEvent>
 #include <QStyle>
 
 namespace atlas::gui {
@@ -28,6 +30,18 @@ QPushButton* makeFlatButton(const char* name, const QString& text, const QString
     button->setToolTip(description);
     button->setAccessibleName(description);
     return button;
+}
+
+QMenu& giveMenu(QPushButton& button) {
+    auto* menu = new QMenu(&button);
+    button.setMenu(menu);
+    // The menu takes the pointer, so the button never hears that it has left.
+    QObject::connect(menu, &QMenu::aboutToHide, &button, [&button] {
+        button.setAttribute(Qt::WA_UnderMouse, false);
+        QHoverEvent leave(QEvent::HoverLeave, {-1, -1}, {-1, -1}, {-1, -1});
+        QCoreApplication::sendEvent(&button, &leave);
+    });
+    return *menu;
 }
 
 QBoxLayout* arrange(QBoxLayout::Direction direction, std::initializer_list<QWidget*> widgets, QWidget* stretched,

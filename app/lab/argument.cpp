@@ -96,7 +96,7 @@ const ElementType& ElementType::named(std::string_view name) {
         }
         names.emplace_back(type.name);
     }
-    throw InputError(unknownName("type", name, names));
+    throw InputError("unknown type '" + std::string(name.substr(0, 200)) + "'; the types are " + listInWords(names));
 }
 
 double noise(uint64_t index) {
@@ -165,7 +165,7 @@ sim::Filler Argument::filler() const {
         return {};
     }
     if (fill == Fill::Uninitialised) {
-        return [](uint64_t, std::span<std::byte> part) { std::ranges::fill(part, std::byte{0xCD}); };
+        return [](uint64_t, std::span<std::byte> part) { std::ranges::fill(part, uninitialisedByte); };
     }
     if (fill == Fill::File) {
         std::error_code error;

@@ -16,6 +16,8 @@ struct ElementType {
     static const ElementType& named(std::string_view name);
 };
 
+inline constexpr std::byte uninitialisedByte{0xCD};
+
 enum class Fill { Zeros, Ones, Iota, Random, Uninitialised, File };
 Fill fillNamed(std::string_view name);
 std::string nameOf(Fill fill);

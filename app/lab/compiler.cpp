@@ -28,10 +28,15 @@ public:
 
     Compilation fromSource() const {
         const std::string source =
+            options_.flags.defines() +
             sourceFor(file_, options_.text ? *options_.text : readTextFile(file_), options_.kernel);
         requireNvcc();
-        Strings flags{"-std=c++17", options_.debug ? "-G" : "-lineinfo",
+        Strings flags{"-std=c++17", options_.flags.debug ? "-G" : "-lineinfo",
                       "-I" + fs::absolute(file_).parent_path().string()};
+        for (const std::string& folder : options_.flags.includeFolders) {
+            flags.push_back("-I" + fs::absolute(folder).string());
+        }
+        std::ranges::copy(options_.flags.others, std::back_inserter(flags));
         if (auto program = withNvrtc(source, flags)) {
             program->name = file_.string() + " as PTX";
             return {*program};
@@ -53,7 +58,7 @@ private:
     std::optional<cuda::Program> withNvrtc(const std::string& source, const Strings& flags) const {
         // It drops static kernels, which nothing in the file launches, and has no headers of its own.
         if (contains(source, "#include") || contains(source, "static") || contains(source, "namespace") ||
-            contains(options_.kernel, "<")) {
+            contains(options_.kernel, "<") || !options_.flags.others.empty()) {
             return std::nullopt;
         }
         const Path toolkit = fs::canonical(nvcc_).parent_path().parent_path();
@@ -70,7 +75,8 @@ private:
         Strings flags{
             "-cubin", "-arch=sm_" + std::to_string(options_.capability), "-Xptxas", "-v", stem_.string() + ".ptx", "-o",
             cubin};
-        flags.emplace_back(options_.debug ? "-G" : "-lineinfo");
+        flags.emplace_back(options_.flags.debug ? "-G" : "-lineinfo");
+        std::ranges::copy(options_.flags.others, std::back_inserter(flags));
         if (const ToolOutput output = runTool(nvcc_, flags); output.succeeded) {
             program.targets[options_.capability] = {readBytes(cubin, 4 * limits::ptxBytes), output.text};
         }

@@ -14,8 +14,8 @@ struct Compilation {
 
 struct CompileOptions {
     int capability = 0;
-    std::string kernel;              ///< One with template arguments is instantiated.
-    bool debug = false;              ///< As nvcc -G.
+    std::string kernel; ///< One with template arguments is instantiated.
+    BuildFlags flags;
     std::optional<std::string> text; ///< In place of what the file holds.
 };
 

@@ -21,7 +21,10 @@ Check checkToolkit() {
         return {"toolkit", Absent, "nvcc was not found.",
                 "Only your own code, exercises and edited labs need it: install the CUDA Toolkit, or set CUDA_HOME."};
     }
-    return {"toolkit", Ok, ("nvcc " + release + " is at " + nvcc + ".").toStdString()};
+    const bool disassembles = std::filesystem::exists(findNvcc().parent_path() / "nvdisasm");
+    return {"toolkit", Ok,
+            ("nvcc " + release + " is at " + nvcc + ".").toStdString() +
+                (disassembles ? "" : " There is no nvdisasm beside it, so no SASS can be shown.")};
 }
 
 /// Leaves `worker` open where it could be started.

@@ -12,6 +12,9 @@ namespace atlas::lab {
 namespace {
 
 constexpr int fileFormat = 1;
+constexpr const char* compiles = "It compiles";
+constexpr const char* hasNoErrors = "No errors are found";
+constexpr const char* isRight = "The output is right";
 
 Exercise::Case readCase(const Toml& table) {
     table.allowOnly({"name", "values"});
@@ -74,16 +77,22 @@ std::vector<Exercise> readExercises(const Path& data, std::vector<Problem>& prob
     return exercises;
 }
 
+std::string Grade::Mark::verdict() const {
+    static const std::map<std::string, std::string> denials{
+        {compiles, "It does not compile"}, {hasNoErrors, "An error was found"}, {isRight, "The output is wrong"}};
+    return (passed ? "✓ " + text : "✗ " + (denials.contains(text) ? denials.at(text) : text)) + ".";
+}
+
 bool Grade::passed() const {
     return std::ranges::all_of(marks, &Mark::passed);
 }
 
 Grade gradeOf(const std::vector<sim::Finding>& compileErrors) {
-    return {{{"It compiles", false, compileErrors.front().what()}}, {.outcome = {.findings = compileErrors}}};
+    return {{{compiles, false, compileErrors.front().what()}}, {.outcome = {.findings = compileErrors}}};
 }
 
 Grade grade(const Exercise& exercise, WorkerClient& worker, std::optional<sim::WarpPlace> watch) {
-    Grade grade{{{"No errors are found"}, {"The output is right"}}};
+    Grade grade{{{hasNoErrors}, {isRight}}};
     for (const Exercise::Criterion& criterion : exercise.criteria) {
         grade.marks.push_back({criterion.text});
     }
@@ -95,8 +104,11 @@ Grade grade(const Exercise& exercise, WorkerClient& worker, std::optional<sim::W
         Job job = jobOf(exercise.launch, scope, exercise.reference.output.name);
         auto& request = std::get<LaunchRequest>(job.request);
         const bool isShown = grade.passed();
-        request.options = {
-            .timing = isShown, .check = true, .timeout = limits::exerciseCase, .watch = isShown ? watch : std::nullopt};
+        request.options = {.timing = isShown,
+                           .check = true,
+                           .timeout = limits::exerciseCase,
+                           .locatesCallers = watch.has_value(),
+                           .watch = isShown ? watch : std::nullopt};
         LaunchResult result;
         try {
             result = worker.launch(request);
@@ -104,7 +116,11 @@ Grade grade(const Exercise& exercise, WorkerClient& worker, std::optional<sim::W
             if (failure.kind() != Failure::Kind::Refused) {
                 throw;
             }
-            return gradeOf({{"compile-error", {}, failure.what()}}); // It has no kernel of that name.
+            const bool isMissing = contains(failure.what(), "no kernel") || contains(failure.what(), "unknown kernel");
+            return gradeOf({{"compile-error",
+                             {},
+                             isMissing ? "There must be a kernel named " + request.kernel + ", declared __global__."
+                                       : failure.what()}});
         }
         const Strings faults = faultsIn(exercise, scope, job, result);
         for (size_t index = 0; index < faults.size(); ++index) {
@@ -114,6 +130,7 @@ Grade grade(const Exercise& exercise, WorkerClient& worker, std::optional<sim::W
         }
         if (isShown) {
             grade.shown = result;
+            grade.shownCase = one.name;
         }
         if (!result.outcome.finished) {
             break;

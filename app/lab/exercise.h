@@ -40,10 +40,15 @@ struct Grade {
         std::string text;
         bool passed = true;
         std::string detail; ///< The first case in which it failed, and how.
+
+        /// With a tick or a cross, and not as a claim that is false.
+        std::string verdict() const;
     };
 
     std::vector<Mark> marks;
     LaunchResult shown; ///< Of the first case that failed, or else of the last.
+
+    std::string shownCase;
 
     bool passed() const;
 };

@@ -33,6 +33,7 @@ struct LaunchResult {
     bool registersAssumed = false; ///< Estimated, since ptxas has not seen the kernel.
     int sharedBytes = 0;
     int spillBytes = 0;
+    bool hasNoStack = false; ///< The PTX's local memory, if it has any, has become registers.
     // Of a sequence. Its counters and bytes are sums, and the rest is its longest launch's.
     int launches = 1;
     std::vector<sim::Event> events; ///< Simulated, on either back end.

@@ -27,7 +27,14 @@ Values valuesIn(const Argument& buffer, const std::string& bytes) {
     return values;
 }
 
-Verdict compare(const ReferencePlan& plan, const Scope& scope, const Values& found, const Values& expected) {
+Verdict compare(const ReferencePlan& plan, const Scope& scope, const Argument& buffer, const std::string& output,
+                const Values& expected) {
+    const Values found = valuesIn(buffer, output);
+    const auto isUnwritten = [&](size_t index) {
+        const size_t bytes = buffer.type->bytes;
+        return buffer.fill == Fill::Uninitialised && bytes >= 4 && (index + 1) * bytes <= output.size() &&
+               output.substr(index * bytes, bytes) == std::string(bytes, static_cast<char>(uninitialisedByte));
+    };
     const double tolerance = plan.tolerance.evaluate(scope);
     const double absolute = plan.absolute.evaluate(scope);
     uint64_t wrong = 0;
@@ -40,8 +47,10 @@ Verdict compare(const ReferencePlan& plan, const Scope& scope, const Values& fou
         sizes += expected[index] * expected[index];
         if (const bool matches = distance <= tolerance * std::abs(expected[index]) + absolute;
             !matches && wrong++ == 0) {
-            first = plan.output.name + "[" + std::to_string(index) + "] is " + formatDecimals(found[index], 6) +
-                    ", not " + formatDecimals(expected[index], 6);
+            first = plan.output.name + "[" + std::to_string(index) +
+                    (isUnwritten(index) ? "] was never written, and should be "
+                                        : "] is " + formatDecimals(found[index], 6) + ", not ") +
+                    formatDecimals(expected[index], 6);
         }
     }
     return {wrong == 0 ? ""
@@ -88,12 +97,12 @@ Verdict compareWithReference(const ReferencePlan& plan, const Scope& scope, cons
                     workOut(table, inputs, wholeNumber(table.count, scope, limits::referenceTerms / 10)));
     }
     const Argument& buffer = outputOf(plan, job);
-    return compare(plan, scope, valuesIn(buffer, output), workOut(plan.output, inputs, *buffer.count));
+    return compare(plan, scope, buffer, output, workOut(plan.output, inputs, *buffer.count));
 }
 
 Verdict compareOutputs(const ReferencePlan& plan, const Scope& scope, const Job& job, const std::string& output,
                        const std::string& expected) {
-    return compare(plan, scope, valuesIn(outputOf(plan, job), output), valuesIn(outputOf(plan, job), expected));
+    return compare(plan, scope, outputOf(plan, job), output, valuesIn(outputOf(plan, job), expected));
 }
 
 } // namespace atlas::lab

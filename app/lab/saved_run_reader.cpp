@@ -203,6 +203,9 @@ LabResult parseRun(const std::string& text, const std::string& fileName, const h
                              ", from a newer version of GPU Atlas; this one reads up to " +
                              std::to_string(resultFormat));
         }
+        if (json["lab"].isAbsent() && !(json["launches"].isAbsent() && json["kernel"].isAbsent())) {
+            throw InputError("it is from `launch` or `run`, and only `lab --save` saves a run");
+        }
         json["format"].require(format == resultFormat, std::to_string(resultFormat));
         return resultFrom(json, table);
     } catch (const InputError& refusal) {

@@ -29,6 +29,16 @@ Path requireNvcc() {
     return nvcc;
 }
 
+std::string BuildFlags::defines() const {
+    std::string text;
+    for (const std::string& definition : definitions) {
+        const size_t equals = definition.find('=');
+        text += "#define " + definition.substr(0, equals) + " " +
+                (equals == std::string::npos ? "1" : definition.substr(equals + 1)) + "\n";
+    }
+    return text;
+}
+
 ToolOutput runTool(const Path& tool, const Strings& arguments, std::chrono::seconds patience) {
     QProcess process;
     process.setProcessChannelMode(QProcess::MergedChannels);

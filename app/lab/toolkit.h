@@ -13,6 +13,17 @@ Path findNvcc();
 /// Throws a Failure that says what to install.
 Path requireNvcc();
 
+/// What a user asks of the compiler.
+struct BuildFlags {
+    Strings includeFolders;
+    Strings definitions; ///< "NAME" or "NAME=VALUE".
+    Strings others;      ///< For nvcc, as they are.
+    bool debug = false;  ///< As nvcc -G.
+
+    /// The definitions as source, since nvcc hands its flags to a shell.
+    std::string defines() const;
+};
+
 struct ToolOutput {
     bool succeeded = false;
     std::string text;

@@ -3,6 +3,7 @@
 #include "lab/compiler.h"
 #include "lab/lab_program.h"
 #include "lab/point.h"
+#include "lab/reference.h"
 #include "lab/sweep.h"
 #include "ptx/parser.h"
 #include "support/limits.h"
@@ -15,35 +16,12 @@
 namespace atlas::lab {
 namespace {
 
-/// Pointers get as many elements as the suggested launch has threads, and integers that count.
-std::string suggestArguments(const ptx::Module& module, const ptx::Function& kernel) {
-    static const std::map<std::string, std::string> types{{"float", "f32"},         {"double", "f64"},
-                                                          {"int", "i32"},           {"unsigned int", "u32"},
-                                                          {"unsigned char", "u8"},  {"__half", "f16"},
-                                                          {"long", "i64"},          {"long long", "i64"},
-                                                          {"unsigned long", "u64"}, {"unsigned long long", "u64"}};
-    const Strings written = ptx::parameterTypes(kernel.name);
-    Strings arguments;
-    for (size_t index = 0; index < kernel.parameters.size(); ++index) {
-        const ptx::Variable& parameter = module.variables[kernel.parameters[index]];
-        const std::string type = written.size() == kernel.parameters.size() ? written[index]
-                                 : parameter.bytes == 8                     ? "float*"
-                                 : isFloat(parameter.type)                  ? "float"
-                                                                            : "int";
-        const auto known = types.find(std::string(trimmed(replaced(replaced(type, "*", ""), " const", ""))));
-        const std::string element = known != types.end() ? known->second : "f32";
-        arguments.push_back(element + (contains(type, "*")        ? "[1024]:iota"
-                                       : element.starts_with('f') ? ":2"
-                                                                  : ":1024"));
-    }
-    return join(arguments, " ");
-}
-
 class TrialRun {
 public:
     TrialRun(const Trial& trial, const hardware::Device& device, const WorkerOptions& options, TrialResult& result)
         : trial_(trial), worker_(options, device), result_(result) {
         result.provenance = worker_.info().provenance();
+        result.smCount = worker_.info().device.count("sms");
     }
 
     void program(const RuntimeFiles& runtime, const std::stop_token& stop) {
@@ -51,13 +29,15 @@ public:
         const auto print = [&](std::string_view text, bool) {
             result_.output += text.substr(0, limits::shownOutputBytes - result_.output.size());
         };
-        result_.report =
-            runProgram(build, {.arguments = trial_.programArguments,
-                               .options = {.check = true, .timeout = limits::editedProgramRun, .watch = trial_.watch},
-                               .folder = trial_.file.parent_path(),
-                               .input = trial_.input,
-                               .print = print,
-                               .stop = stop});
+        result_.report = runProgram(build, {.arguments = trial_.programArguments,
+                                            .options = {.check = true,
+                                                        .timeout = limits::editedProgramRun,
+                                                        .locatesCallers = true,
+                                                        .watch = trial_.watch},
+                                            .folder = trial_.file.parent_path(),
+                                            .input = trial_.input,
+                                            .print = print,
+                                            .stop = stop});
         if (const Strings texts = build.ptx(); !texts.empty()) {
             describe({trial_.file.string(), texts.front()});
         }
@@ -70,7 +50,7 @@ public:
         const auto sources =
             root.empty() ? std::map<std::string, std::string>() : sourcesOf(trial_.file, trial_.text, root);
         Compilation compiled = isBuiltIn ? Compilation{programOf(*trial_.lab, capability)}
-                                         : compile(trial_.file, {capability, trial_.form.kernel, false, trial_.text});
+                                         : compile(trial_.file, {capability, trial_.form.kernel, {}, trial_.text});
         compiled.program.sources = sources;
         if (!compiled.errors.empty()) {
             result_.report.findings = compiled.errors;
@@ -91,29 +71,32 @@ public:
     }
 
 private:
-    sim::Options options() const { return {.check = true, .timeout = limits::editedKernelRun, .watch = trial_.watch}; }
+    sim::Options options() const {
+        return {.check = true, .timeout = limits::editedKernelRun, .locatesCallers = true, .watch = trial_.watch};
+    }
 
     void describe(const cuda::Program& program) {
         result_.ptx = program.ptx;
-        const ptx::Module module = ptx::parse(program.ptx, program.name);
+        ptx::Module module = ptx::parse(program.ptx, program.name);
+        module.locatesCallers = true;
         for (const ptx::Function& function : module.functions) {
             for (const ptx::Statement& statement : function.body) {
                 result_.sourceOfPtxLine[statement.line] = module.locate(statement);
             }
-            if (function.isKernel) {
-                result_.kernels.push_back(
-                    {.kernel = ptx::sourceName(function.name), .arguments = suggestArguments(module, function)});
+            if (function.isOwnKernel()) {
+                result_.kernels.push_back(suggestLaunch(module, function));
             }
         }
     }
 
-    LaunchRequest requestFromForm() const {
+    LaunchRequest requestFromForm() {
         if (result_.kernels.empty()) {
             throw InputError("There is no kernel here, and no main(). A kernel is declared __global__, and a template "
                              "must be instantiated.");
         }
         const bool isKnown = std::ranges::count(result_.kernels, trial_.form.kernel, &LaunchForm::kernel) > 0;
         const LaunchForm& form = isKnown ? trial_.form : result_.kernels.front();
+        result_.wasGuessed = std::ranges::count(result_.kernels, form) > 0;
         LaunchRequest request{form.kernel, parseShape(form.grid, "The grid"), parseShape(form.block, "The block"),
                               parseShape(form.sharedBytes, "Shared memory").x};
         std::ranges::transform(words(form.arguments), std::back_inserter(request.arguments), Argument::parse);
@@ -128,18 +111,25 @@ private:
             if (!series.plan || series.plan->calculated) {
                 continue;
             }
-            Job job = PointScope(plan, device, *series.plan, trial_.swept.value_or(plan.sweptValues.front()),
-                                 PointScope::smallRun)
-                          .job();
+            PointScope point(plan, device, *series.plan, trial_.swept.value_or(plan.sweptValues.front()),
+                             PointScope::smallRun);
+            Job job = point.job();
+            const auto compared = [&](LaunchResult run) {
+                if (run.outcome.finished) {
+                    result_.mismatch =
+                        compareWithReference(trial_.lab->reference, point.scope(), job, run.output).mismatch;
+                }
+                return run;
+            };
             if (auto* launch = std::get_if<LaunchRequest>(&job.request)) {
                 launch->options = options();
-                return worker_.launch(*launch);
+                return compared(worker_.launch(*launch));
             }
             auto& sequence = std::get<SequenceRequest>(job.request);
             if (std::ranges::count(sequence.steps, Step::Kind::Launch, &Step::kind) > 0) {
                 sequence.check = true;
                 sequence.watch = trial_.watch;
-                return worker_.launch(sequence);
+                return compared(worker_.launch(sequence));
             }
         }
         throw InputError("This lab launches no kernel with those settings.");

@@ -2,17 +2,9 @@
 
 #include "lab/exercise.h"
 #include "lab/program/process.h"
+#include "lab/suggested_launch.h"
 
 namespace atlas::lab {
-
-/// A launch as a user writes it: sizes as X[,Y[,Z]], and arguments as `launch` takes them, between spaces.
-struct LaunchForm {
-    std::string kernel;
-    std::string grid = "4";
-    std::string block = "256";
-    std::string sharedBytes = "0";
-    std::string arguments;
-};
 
 /// One run of the text in an editor.
 struct Trial {
@@ -38,6 +30,9 @@ struct TrialResult {
     std::string output;
     std::string refusal; ///< Why nothing ran.
     std::string provenance;
+    int smCount = 0;
+    bool wasGuessed = false; ///< The launch was one of `kernels`, and not the user's own.
+    std::string mismatch;    ///< How a lab's output is wrong.
     std::optional<Grade> grade;
     std::optional<cuda::Program> edited; ///< For a lab whose source has changed.
     std::vector<LaunchForm> kernels;     ///< A launch to start from, for each.

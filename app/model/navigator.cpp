@@ -46,6 +46,12 @@ void Navigator::openPart(const std::string& term) {
     push(next);
 }
 
+void Navigator::openBeside(const std::string& page) {
+    Place next = place();
+    next.page = page;
+    push(next);
+}
+
 void Navigator::startAt(const std::string& target, const hardware::Device& device) {
     open(target, device);
     history_ = {place()};
@@ -59,6 +65,10 @@ void Navigator::stageFor(const Page& page, const hardware::Device& device, Place
         const diagram::Diagram* current = content_.findDiagram(next.diagram);
         next.diagram =
             current && contains(content_.termsOn(*current, device), page.id) ? next.diagram : diagrams.front();
+    }
+    // On a path, the reader did not come by a diagram.
+    if (content_.findDiagram(page.diagram) && isStepOf(content_.glossary().find(next.path), page.id)) {
+        next.diagram = page.diagram;
     }
     if (page.kind == Page::Kind::Exercise) {
         next.code = page.id;

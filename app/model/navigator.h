@@ -33,6 +33,8 @@ public:
     void open(const std::string& target, const hardware::Device& device);
     /// Opens a part's page and leaves the diagram in view.
     void openPart(const std::string& term);
+    /// Opens a page and leaves the whole stage as it is.
+    void openBeside(const std::string& page);
     /// The first place, with nothing to go back to.
     void startAt(const std::string& target, const hardware::Device& device);
     /// Changes the stage beside the same page, without a step in the history.

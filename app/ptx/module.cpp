@@ -81,6 +81,9 @@ const Function& Module::kernel(const std::string& name) const {
         if (function.name == name) {
             return function;
         }
+        if (wanted.empty() && !function.isOwnKernel()) {
+            continue;
+        }
         all.push_back(sourceName(function.name));
         const std::string written = replaced(all.back(), " ", "");
         if (wanted.empty() || written == wanted || written.starts_with(wanted + "<") ||
@@ -91,7 +94,7 @@ const Function& Module::kernel(const std::string& name) const {
     }
     if (matchingNames.size() > 1) {
         throw InputError({file}, (name.empty() ? "the kernel" : "'" + name + "'") + " could be " +
-                                     listInWords(matchingNames, "or"));
+                                     listInWords(matchingNames, "or") + "; choose one with --kernel");
     }
     if (!match) {
         throw InputError({file}, all.empty() ? "there is no kernel in it" : unknownName("kernel", name, all));
@@ -104,7 +107,7 @@ Location Module::locate(const Statement& statement) const {
     for (const SourceLine& line : statement.source) {
         if (const auto source = sourceFiles.find(line.file); source != sourceFiles.end() && line.line > 0) {
             found = {source->second, line.line};
-            if (!isLibraryFile(found.file)) {
+            if (!isLibraryFile(found.file) && (!locatesCallers || line.file == statement.source.back().file)) {
                 break;
             }
         }

@@ -69,6 +69,9 @@ struct Function {
     std::map<std::string, Strings> branchTargets;
     bool needsClusters = false;
     uint64_t maxThreads = 0; ///< From .maxntid or .reqntid; 0 where there is no bound.
+
+    /// A kernel, and not the empty one that CUB adds to every file.
+    bool isOwnKernel() const { return isKernel && !(name.starts_with("_ZN3cub") && contains(name, "EmptyKernel")); }
 };
 
 /// A PTX file with its registers and variables resolved. What an instruction means is the simulator's business.
@@ -78,6 +81,9 @@ struct Module {
     std::vector<Variable> variables;
     std::vector<Function> functions;
     uint32_t variablesBefore = 0; ///< In the other modules of its program, whose addresses its own must not share.
+
+    /// Whether what is inlined from another file is located at its call, for a view of one file.
+    bool locatesCallers = false;
 
     /// By the name in the source, with or without template arguments, or by the mangled name. The only kernel needs
     /// no name. Throws InputError.

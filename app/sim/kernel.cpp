@@ -7,6 +7,7 @@
 #include "sim/signals.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 namespace atlas::sim {
@@ -122,6 +123,28 @@ uint32_t appendInConvergenceOrder(const std::vector<BasicBlock>& blocks, size_t 
     return entry;
 }
 
+/// The toolkit's own functions, such as pow, come with no lines. One that only one line calls is put on that line.
+void placeLibraryFunctions(const ptx::Module& module, const Storage& storage,
+                           const std::vector<size_t>& firstInstructions, Kernel& kernel) {
+    std::map<std::string, std::set<std::pair<std::string, int>>> callers;
+    for (size_t index = storage.functions().size(); index-- > 0;) {
+        const ptx::Function& function = *storage.functions()[index];
+        const auto& lines = callers[function.name];
+        for (size_t at = 0; at < function.body.size(); ++at) {
+            const ptx::Statement& statement = function.body[at];
+            Location& where = kernel.instructions[firstInstructions[index] + at].where;
+            if (statement.source.empty() && module.isInLibrary(statement) && lines.size() == 1) {
+                where = {lines.begin()->first, lines.begin()->second};
+            }
+            for (const ptx::Operand& operand : statement.operands) {
+                if (operand.kind == ptx::Operand::Kind::Name && statement.opcode.starts_with("call")) {
+                    callers[operand.name].emplace(where.file, where.line);
+                }
+            }
+        }
+    }
+}
+
 } // namespace
 
 Kernel decode(const ptx::Module& module, const ptx::Function& function, HostIsa isa) {
@@ -136,13 +159,16 @@ Kernel decode(const ptx::Module& module, const ptx::Function& function, HostIsa 
                       "the simulator cannot run clusters of blocks ('.reqnctapercluster').");
     }
     Storage storage(module, function, kernel);
+    std::vector<size_t> firstInstructions;
     for (size_t index = 0; index < storage.functions().size(); ++index) {
         storage.enter(index);
+        firstInstructions.push_back(kernel.instructions.size());
         const Decoder::Context context{module, *storage.functions()[index], kernel, storage, isa};
         const size_t firstTable = kernel.jumpTables.size();
         kernel.entry = kernel.routines[index].entry =
             appendInConvergenceOrder(BlockBuilder(context).build(), firstTable, kernel);
     }
+    placeLibraryFunctions(module, storage, firstInstructions, kernel);
     findSignals(kernel);
     return kernel;
 }

@@ -32,8 +32,12 @@ std::string shapeObjection(const Kernel& kernel, const Launch& launch) {
 
 std::string argumentObjection(const Kernel& kernel, const Launch& launch) {
     if (launch.arguments.size() != kernel.parameters.size()) {
-        return "it takes " + std::to_string(kernel.parameters.size()) + " arguments, not " +
-               std::to_string(launch.arguments.size());
+        return "it takes " + std::to_string(kernel.parameters.size()) +
+               (kernel.parameters.size() == 1 ? " argument, not " : " arguments, not ") +
+               std::to_string(launch.arguments.size()) +
+               (std::ranges::any_of(kernel.parameters, [](const Parameter& one) { return one.bytes > 8; })
+                    ? ". One is a structure, which only a whole program can pass: add a main(), and use `run`"
+                    : "");
     }
     for (size_t i = 0; i < kernel.parameters.size(); ++i) {
         if (launch.arguments[i].size() != kernel.parameters[i].bytes) {

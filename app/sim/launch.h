@@ -28,6 +28,7 @@ struct Launch {
     std::vector<Bytes> arguments;
     int spillStoreBytes = 0; ///< Of spill code, as ptxas reports it.
     int spillLoadBytes = 0;
+    bool hasNoStack = false; ///< ptxas has put the kernel's local arrays in registers.
 };
 
 /// The most threads that fit in an SM's registers, in whole warps.

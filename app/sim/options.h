@@ -21,6 +21,7 @@ struct Options {
     uint64_t maxInstructionsPerBlock = limits::blockInstructions;
     std::chrono::duration<double> timeout = limits::anyLaunch;
     std::chrono::duration<double> spent{}; ///< Of that, before the launch.
+    bool locatesCallers = false;           ///< As ptx::Module has it.
     bool mayRefill = true;          ///< Whether buffers go back to their first contents when a launch starts again.
     std::optional<WarpPlace> watch; ///< Whose steps are recorded. The launch then runs whole, and in order.
 };

@@ -114,6 +114,9 @@ const Location& Warp::locate(uint32_t instruction, int lane) const {
 }
 
 void Warp::fail(const std::string& kind, uint32_t instruction, int lane, const std::string& message) const {
+    if (block_->recorder() && block_->recorder()->follows(*this)) {
+        block_->recorder()->noteFaultyLane(lane);
+    }
     throw Finding(kind, locate(instruction, lane), describe(lane) + " " + message);
 }
 

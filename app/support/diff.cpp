@@ -18,18 +18,19 @@ Strings linesOf(const std::string& text) {
 
 /// By their longest common subsequence.
 Strings markedLines(const Strings& before, const Strings& after) {
+    const auto areAlike = [&](size_t old, size_t now) { return trimmed(before[old]) == trimmed(after[now]); };
     std::vector common(before.size() + 1, std::vector<int>(after.size() + 1));
     for (size_t old = before.size(); old-- > 0;) {
         for (size_t now = after.size(); now-- > 0;) {
-            common[old][now] = before[old] == after[now] ? common[old + 1][now + 1] + 1
-                                                         : std::max(common[old + 1][now], common[old][now + 1]);
+            common[old][now] = areAlike(old, now) ? common[old + 1][now + 1] + 1
+                                                  : std::max(common[old + 1][now], common[old][now + 1]);
         }
     }
     Strings lines;
     for (size_t old = 0, now = 0; old < before.size() || now < after.size();) {
-        if (old < before.size() && now < after.size() && before[old] == after[now]) {
-            lines.push_back(" " + before[old++]);
-            ++now;
+        if (old < before.size() && now < after.size() && areAlike(old, now)) {
+            lines.push_back(" " + after[now++]);
+            ++old;
         } else if (now == after.size() || (old < before.size() && common[old + 1][now] >= common[old][now + 1])) {
             lines.push_back("-" + before[old++]);
         } else {

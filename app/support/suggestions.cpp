@@ -32,7 +32,10 @@ Strings nearestNames(std::string_view name, const Strings& known) {
         const double unlikeness =
             editDistance(wanted, text) / static_cast<double>(std::max({wanted.size(), text.size(), size_t{1}}));
         // A part of a name ("h100") is as good a clue as a near miss.
-        ranked.emplace_back(wanted.size() > 1 && contains(text, wanted) ? unlikeness / 4 : unlikeness, candidate);
+        ranked.emplace_back(text.ends_with("/" + wanted)                  ? 0
+                            : wanted.size() > 1 && contains(text, wanted) ? unlikeness / 4
+                                                                          : unlikeness,
+                            candidate);
     }
     std::ranges::sort(ranked);
     Strings nearest;

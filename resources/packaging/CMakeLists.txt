@@ -33,6 +33,9 @@ foreach(package libjs-katex libcli11-dev libcereal-dev)
 endforeach()
 install(DIRECTORY ${ATLAS_DATA_DIR}/notices DESTINATION ${data} OPTIONAL)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${notices})
+# The manual links to the guides.
+file(CREATE_LINK ../../gpu-atlas/content ${CMAKE_CURRENT_BINARY_DIR}/content SYMBOLIC)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/content DESTINATION ${notices})
 
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_NAME gpu-atlas)

@@ -136,7 +136,7 @@ private Q_SLOTS:
         const auto out = gpu.zeros<int>(1);
         VERIFY_CONTAINS(errorOf([&] { gpu.launch("k", {1}, {33, 32}, out); }), "1 to 1,024 threads");
         VERIFY_CONTAINS(errorOf([&] { gpu.launch("k", {0}, {32}, out); }), "a grid of (0, 1, 1)");
-        VERIFY_CONTAINS(errorOf([&] { gpu.launch("k", {1}, {32}); }), "it takes 1 arguments, not 0");
+        VERIFY_CONTAINS(errorOf([&] { gpu.launch("k", {1}, {32}); }), "it takes 1 argument, not 0");
         VERIFY_CONTAINS(errorOf([&] { gpu.launch("k", {1}, {32}, 7); }), "must be 8 bytes wide");
         gpu.dynamicSharedBytes = 200 * 1024;
         VERIFY_CONTAINS(errorOf([&] { gpu.launch("k", {1}, {32}, out); }), "allows 166,912");

@@ -48,7 +48,7 @@ int grade(const Arguments& arguments, const Installation& installation) {
                               {"findings", lab::protocol::toJson(grade.shown.outcome.findings)}});
     } else {
         for (const lab::Grade::Mark& mark : grade.marks) {
-            printWrapped((mark.passed ? "✓ " : "✗ ") + mark.text + ". " + mark.detail);
+            printWrapped(mark.verdict() + " " + mark.detail);
         }
         printWrapped(grade.passed() ? "Passed." : "Not passed yet. The task: gpu-atlas show exercise/" + exercise.id);
     }

@@ -3,6 +3,7 @@
 #include "cli/lab_run.h"
 #include "cli/launches.h"
 #include "cli/output.h"
+#include "lab/advice.h"
 #include "lab/compiler.h"
 #include "support/number_format.h"
 #include "support/qt_json.h"
@@ -88,12 +89,14 @@ void printCounters(const sim::Outcome& outcome) {
         const auto number = [](uint64_t value) { return formatNumber(static_cast<double>(value)); };
         const uint64_t sectors =
             counters.globalLoadSectors + counters.globalStoreSectors + counters.globalAtomicSectors;
-        const uint64_t wavefronts = counters.sharedLoadWavefronts + counters.sharedStoreWavefronts;
-        busiest.emplace(counters.warpInstructions + sectors + wavefronts,
+        const uint64_t wavefronts =
+            counters.sharedLoadWavefronts + counters.sharedStoreWavefronts + counters.sharedAtomicWavefronts;
+        busiest.emplace(counters.warpInstructions + sectors + wavefronts + counters.constantAddresses,
                         Strings{Path(place.first).filename().string() + ":" + std::to_string(place.second),
-                                number(counters.warpInstructions), number(sectors), number(wavefronts)});
+                                number(counters.warpInstructions), number(sectors), number(wavefronts),
+                                join(lab::costsOf(outcome, place), ", ")});
     }
-    rows = {{"Busiest lines", "instructions", "sectors", "wavefronts"}};
+    rows = {{"Busiest lines", "instructions", "sectors", "wavefronts", "a request; share of stalls"}};
     for (auto line = busiest.begin(); line != busiest.end() && rows.size() <= linesShown; ++line) {
         rows.push_back(line->second);
     }
@@ -115,7 +118,11 @@ void printForPeople(const lab::LaunchResult& result, const hardware::Device& dev
                   << formatPercent(outcome.occupancy.fraction) << " occupancy, limited by "
                   << listInWords(outcome.occupancy.limiters()) << ".\n";
         if (outcome.timing) {
-            printWrapped((result.measured ? "In the model: " : "") + outcome.timing->summary);
+            printWrapped((result.measured ? "In the model: " : "") + outcome.timing->summary +
+                         "\nMore: gpu-atlas show " + lab::termOfBottleneck(outcome.timing->bottleneck));
+        }
+        if (const std::string advice = adviceText(result, device); !advice.empty()) {
+            printWrapped(std::string(trimmed(advice)));
         }
         if (const sim::SampleSpread& spread = outcome.spread; outcome.sampled && spread.most > 1.02 * spread.least) {
             printWrapped("The " + std::to_string(spread.blocks) + " sampled blocks ran from " +
@@ -139,7 +146,7 @@ int launch(const Arguments& arguments, const Installation& installation) {
                        std::chrono::seconds(10);
     lab::WorkerClient worker(options, arguments.device(installation.devices()));
     const lab::Compilation compiled = lab::compile(
-        arguments.text("file"), {worker.info().device.capability(), request.kernel, arguments.has("--debug")});
+        arguments.text("file"), {worker.info().device.capability(), request.kernel, buildFlags(arguments)});
     lab::LaunchResult result{.outcome = {.findings = compiled.errors}, .kernel = request.kernel};
     if (compiled.errors.empty()) {
         worker.load(compiled.program);

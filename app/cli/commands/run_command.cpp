@@ -25,18 +25,28 @@ void printSummary(const lab::ProgramReport& report, const lab::BackendInfo& back
                       : formatNumber(report.launchCount) + (report.launchCount == 1 ? " launch" : " launches") +
                             ", simulated on the " + backend.device.name())
               << ".\n";
-    for (const lab::LaunchResult& launch :
-         std::span(report.launches).first(std::min(report.launches.size(), launchesShown))) {
+    // Repeats of one launch are told once.
+    Strings lines;
+    std::map<std::string, std::pair<int, const lab::LaunchResult*>> repeats;
+    for (const lab::LaunchResult& launch : report.launches) {
         const sim::Outcome& outcome = launch.outcome;
-        std::cerr << (launch.kernel.size() > longestName ? launch.kernel.substr(0, longestName) + "…" : launch.kernel)
-                  << ": "
-                  << (outcome.timing     ? formatNumber(launch.microseconds()) + " µs. " + outcome.timing->summary
-                      : outcome.finished ? "finished."
-                                         : "did not finish.")
-                  << '\n';
+        const std::string line =
+            (launch.kernel.size() > longestName ? launch.kernel.substr(0, longestName) + "…" : launch.kernel) + ": " +
+            (outcome.timing     ? formatNumber(launch.microseconds()) + " µs. " + outcome.timing->summary
+             : outcome.finished ? "finished."
+                                : "did not finish.");
+        appendOnce(lines, line);
+        ++repeats.try_emplace(line, 0, &launch).first->second.first;
     }
-    if (report.launchCount > launchesShown) {
-        std::cerr << "… and " << formatNumber(report.launchCount - launchesShown) << " more.\n";
+    size_t told = 0;
+    for (const std::string& line : std::span(lines).first(std::min(lines.size(), launchesShown))) {
+        const auto [count, launch] = repeats.at(line);
+        std::cerr << line << (count > 1 ? " (" + std::to_string(count) + " times)" : "") << '\n'
+                  << adviceText(*launch, backend.device);
+        told += count;
+    }
+    if (report.launchCount > told) {
+        std::cerr << "… and " << formatNumber(report.launchCount - told) << " more.\n";
     }
     for (const sim::Finding& finding : report.findings) {
         std::cerr << '\n' << textOf(finding) << '\n';
@@ -72,11 +82,8 @@ int runProgram(const Arguments& arguments, const Installation& installation) {
         lab::WorkerClient({installation.workerCommand(), arguments.backend()}, arguments.device(installation.devices()))
             .info();
     const Strings files = arguments.all("files");
-    const lab::ProgramBuild build({.files = {files.begin(), files.end()},
-                                   .includeFolders = arguments.all("-I"),
-                                   .definitions = arguments.all("-D"),
-                                   .debug = arguments.has("--debug")},
-                                  backend, {installation.runtimeFolder(), installation.runtimeSource()});
+    const lab::ProgramBuild build({.files = {files.begin(), files.end()}, .flags = buildFlags(arguments)}, backend,
+                                  {installation.runtimeFolder(), installation.runtimeSource()});
     const lab::ProgramReport report = lab::runProgram(build, run);
     printSummary(report, backend);
     if (arguments.has("--report")) {

@@ -4,11 +4,11 @@
 #include "gui/code/run_form.h"
 #include "gui/code/source_editor.h"
 #include "gui/code/trial_panel.h"
+#include "gui/file_dialogs.h"
 #include "gui/widgets.h"
 #include "support/diff.h"
 #include "support/qt_json.h"
 
-#include <QFileDialog>
 #include <QMenu>
 #include <QSplitter>
 #include <QTabWidget>
@@ -20,7 +20,6 @@ namespace {
 
 using Kind = lab::Trial::Kind;
 constexpr std::chrono::milliseconds typingPause(350);
-constexpr const char* fileFilter = "CUDA and PTX (*.cu *.ptx)";
 
 } // namespace
 
@@ -52,7 +51,7 @@ CodePanel::CodePanel(const model::Content& content, const ViewState& view, model
     connect(trial_, &TrialPanel::runRequested, this, &CodePanel::run);
     connect(trial_, &TrialPanel::runningChanged, this, &CodePanel::showHeading);
     connect(trial_, &TrialPanel::finished, this, &CodePanel::takeResult);
-    connect(trial_, &TrialPanel::targetChosen, this, &CodePanel::targetChosen);
+    connect(trial_, &TrialPanel::targetChosen, this, &CodePanel::explanationWanted);
     connect(trial_, &TrialPanel::curveRequested, this, &CodePanel::curveRequested);
 }
 
@@ -61,7 +60,7 @@ void CodePanel::layOut() {
     name_->setObjectName("fileName");
     name_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     QPushButton* file = makeFlatButton("file", "File", "Open, save and revert");
-    file->setMenu(new QMenu(file));
+    giveMenu(*file);
     connect(file->menu(), &QMenu::aboutToShow, this, [this, file] { fillMenu(*file->menu()); });
     QPushButton* ptx = makeFlatButton("ptx", "PTX", "Show the PTX beside the source");
     QPushButton* sass = makeFlatButton("sass", "SASS", "Show the machine code beside the source");
@@ -206,7 +205,11 @@ void CodePanel::run() {
 }
 
 void CodePanel::runOrStop() {
-    trial_->isRunning() ? trial_->stop() : run();
+    if (!trial_->isRunning()) {
+        run();
+    } else if (ownRunIsNew_.hasExpired()) {
+        trial_->stop();
+    }
 }
 
 void CodePanel::takeEdit() {
@@ -222,6 +225,7 @@ void CodePanel::settleEdit() {
         Q_EMIT noticed(notice);
     }
     if (kind() != Kind::Program) {
+        ownRunIsNew_.setRemainingTime(std::chrono::seconds(2));
         run();
     }
 }
@@ -265,11 +269,7 @@ void CodePanel::save() {
 }
 
 void CodePanel::saveAs(Path file) {
-    file =
-        file.empty()
-            ? Path(QFileDialog::getSaveFileName(this, "Save as", qt(document_.file().filename().string()), fileFilter)
-                       .toStdString())
-            : file;
+    file = file.empty() ? askWhereToSave(this, "Save as", qt(document_.file().filename().string())) : file;
     try {
         if (file.empty()) {
             return;

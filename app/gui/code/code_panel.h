@@ -8,6 +8,7 @@
 #include "model/installation.h"
 #include "model/progress.h"
 
+#include <QDeadlineTimer>
 #include <QFileSystemWatcher>
 #include <QTimer>
 #include <QWidget>
@@ -53,6 +54,8 @@ Q_SIGNALS:
     void targetChosen(const std::string& target);
     /// Empty once the source is the lab's own again.
     void labEdited(const std::optional<cuda::Program>& program);
+    /// A page to read while the code stays in view.
+    void explanationWanted(const std::string& term);
     void curveRequested();
     void fileWanted();
     void viewChanged();
@@ -86,6 +89,7 @@ private:
     std::optional<double> labPoint_;
     Arrangement arrangement_ = Arrangement::Halves;
     QTimer pause_;
+    QDeadlineTimer ownRunIsNew_{0}; ///< A run that began by itself, as the reader may have been about to press Run.
     QFileSystemWatcher watcher_;
     QLabel* name_;
     QPushButton* hint_;

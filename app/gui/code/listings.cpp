@@ -2,7 +2,7 @@
 
 #include "gui/code/source_editor.h"
 #include "gui/widgets.h"
-#include "support/number_format.h"
+#include "lab/advice.h"
 #include "support/qt_json.h"
 
 #include <QLineEdit>
@@ -14,30 +14,6 @@
 #include <cmath>
 
 namespace atlas::gui {
-namespace {
-
-/// Only what is worth a reader's notice: a full warp and a short wait go unsaid.
-std::string costOf(const sim::Counters& line, double waits) {
-    const auto each = [](uint64_t total, uint64_t count) {
-        return formatNumber(std::round(10.0 * static_cast<double>(total) / static_cast<double>(count)) / 10);
-    };
-    Strings parts;
-    if (line.threadInstructions < 31 * line.warpInstructions) {
-        parts.push_back(each(line.threadInstructions, line.warpInstructions) + " lanes");
-    }
-    if (const uint64_t requests = line.globalLoadRequests + line.globalStoreRequests; requests > 0) {
-        parts.push_back(each(line.globalLoadSectors + line.globalStoreSectors, requests) + " sect");
-    }
-    if (const uint64_t requests = line.sharedLoadRequests + line.sharedStoreRequests; requests > 0) {
-        parts.push_back(each(line.sharedLoadWavefronts + line.sharedStoreWavefronts, requests) + " pass");
-    }
-    if (waits >= 0.1) {
-        parts.push_back(std::to_string(std::lround(100 * waits)) + "% stall");
-    }
-    return join(parts, " ");
-}
-
-} // namespace
 
 Listings::Listings(const ViewState& view, const Path& resources)
     : ptxWords_(Toml::read(resources / "ptx.toml")), source_(new SourceEditor(view)), compiled_(new SourceEditor(view)),
@@ -88,13 +64,10 @@ void Listings::annotate(const Path& file, const lab::TrialResult& result, const 
     std::ranges::copy_if(result.report.findings, std::back_inserter(own),
                          [&](const sim::Finding& finding) { return isInSource(finding.where()); });
     source_->showFindings(own);
-    std::map<int, std::string> costs;
+    std::map<int, Strings> costs;
     for (const auto& [place, counters] : launch ? launch->outcome.lines : sim::CountersByLine()) {
-        const auto& timing = launch->outcome.timing;
-        const std::string cost =
-            costOf(counters, timing && timing->waitsByLine.contains(place) ? timing->waitsByLine.at(place) : 0);
-        if (isInSource({place.first}) && !cost.empty()) {
-            costs[place.second] = cost;
+        if (Strings notes = lab::costsOf(launch->outcome, place); isInSource({place.first}) && !notes.empty()) {
+            costs[place.second] = std::move(notes);
         }
     }
     source_->showCosts(costs);
@@ -111,6 +84,10 @@ void Listings::showBeside(Beside beside) {
                            : beside == Beside::Ptx
                                ? "// Run it to see its PTX."
                                : "// SASS needs nvdisasm beside nvcc,\n// and a run of a kernel by itself.");
+        int line = 0;
+        int column = 0;
+        source_->getCursorPosition(&line, &column);
+        lightPtxOf(line + 1);
     }
 }
 

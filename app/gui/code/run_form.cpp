@@ -9,6 +9,14 @@
 
 namespace atlas::gui {
 
+namespace {
+
+std::string textIn(const QLineEdit* field) {
+    return field->text().toStdString();
+}
+
+} // namespace
+
 RunForm::RunForm()
     : launch_(new QWidget), program_(new QWidget), kernel_(new QComboBox),
       grid_(makeField("grid", "Blocks: X[,Y[,Z]]")), block_(makeField("block", "Threads: X[,Y[,Z]]")),
@@ -19,11 +27,15 @@ RunForm::RunForm()
     kernel_->setAccessibleName("Kernel");
     kernel_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     kernel_->setMinimumContentsLength(8);
+    kernel_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+    for (QLineEdit* field : {grid_, block_, shared_}) {
+        field->setMaximumWidth(84);
+    }
     const auto label = [](const char* text) { return makeLabel("note", text, false); };
     QBoxLayout* launch = arrange(QBoxLayout::TopToBottom, {arguments_}, nullptr, {8, 0, 8, 6}, 4);
     launch->insertLayout(0, arrange(QBoxLayout::LeftToRight,
                                     {kernel_, label("Grid"), grid_, label("Block"), block_, label("Shared"), shared_},
-                                    nullptr, {}, 4));
+                                    kernel_, {}, 4));
     launch_->setLayout(launch);
     QBoxLayout* program =
         arrange(QBoxLayout::TopToBottom, {makeLabel("note", "Run starts this program’s host code, with your rights.")},
@@ -63,18 +75,32 @@ void RunForm::offer(const std::vector<lab::LaunchForm>& kernels) {
 }
 
 void RunForm::choose(int index) {
-    const lab::LaunchForm form = offered_.empty() ? lab::LaunchForm() : offered_.at(index);
+    lab::LaunchForm form = offered_.empty() ? lab::LaunchForm() : offered_.at(index);
+    const auto before = std::ranges::find(offered_, shown_, &lab::LaunchForm::kernel);
+    if (offered_.empty()) {
+        kept_.clear();
+    } else if (before != offered_.end() && written() != *before) {
+        kept_[shown_] = written();
+    }
+    shown_ = form.kernel;
+    if (kept_.contains(shown_)) {
+        form = kept_.at(shown_);
+    } else if (before != offered_.end() && before->arguments == form.arguments) { // Another version of one kernel.
+        form = written();
+    }
     grid_->setText(qt(form.grid));
     block_->setText(qt(form.block));
     shared_->setText(qt(form.sharedBytes));
     arguments_->setText(qt(form.arguments));
 }
 
+lab::LaunchForm RunForm::written() const {
+    return {shown_, textIn(grid_), textIn(block_), textIn(shared_), textIn(arguments_)};
+}
+
 void RunForm::fill(lab::Trial& trial) const {
-    const auto textIn = [](const QLineEdit* field) { return field->text().toStdString(); };
     if (trial.kind == lab::Trial::Kind::Kernel) {
-        trial.form = {kernel_->currentText().toStdString(), textIn(grid_), textIn(block_), textIn(shared_),
-                      textIn(arguments_)};
+        trial.form = written();
     }
     for (const QString& word : QProcess::splitCommand(programArguments_->text())) {
         trial.programArguments.push_back(word.toStdString());

@@ -27,8 +27,11 @@ Q_SIGNALS:
 private:
     QLineEdit* makeField(const char* name, const QString& description) const;
     void choose(int index);
+    lab::LaunchForm written() const;
 
     std::vector<lab::LaunchForm> offered_;
+    std::string shown_;                           ///< The kernel that the fields are for.
+    std::map<std::string, lab::LaunchForm> kept_; ///< What the user wrote for the others.
     QWidget* launch_;
     QWidget* program_;
     QComboBox* kernel_;

@@ -5,6 +5,7 @@
 
 #include <QRegularExpression>
 
+#include <Qsci/qscicommandset.h>
 #include <algorithm>
 #include <set>
 
@@ -13,6 +14,7 @@ namespace {
 
 enum Margin { Numbers, Marks, Costs };
 enum Marker { Breakpoint, Lit };
+constexpr int twinStyles = 16;                        // Each CodeStyle has a twin this far on, which looks the same.
 enum Style { ErrorNote = 10, WarningNote, CostNote }; // After glossary::CodeStyle.
 QString folded(const std::string& text, int columns) {
     const QRegularExpression line(QString(R"((.{1,%1})(\s+|$))").arg(std::clamp(columns, 20, 100)));
@@ -28,7 +30,7 @@ SourceEditor::SourceEditor(const ViewState& view) : view_(view) {
     setAutoIndent(true);
     setIndentationsUseTabs(false);
     setTabWidth(4);
-    setWrapMode(WrapWord);
+    setWrapMode(WrapWhitespace);
     setWrapIndentMode(WrapIndentIndented);
     setAnnotationDisplay(AnnotationBoxed);
     setMarginType(Numbers, NumberMargin);
@@ -41,6 +43,13 @@ SourceEditor::SourceEditor(const ViewState& view) : view_(view) {
     markerDefine(Circle, Breakpoint);
     markerDefine(Background, Lit);
     setAcceptDrops(false); // A dropped file is opened by the window.
+    // These keys are the window's. Scintilla would delete, swap or copy lines with them.
+    for (const Qt::Key key : {Qt::Key_L, Qt::Key_T, Qt::Key_D, Qt::Key_U, Qt::Key_BracketLeft, Qt::Key_BracketRight,
+                              Qt::Key_Plus, Qt::Key_Minus}) {
+        if (QsciCommand* command = standardCommands()->boundTo((Qt::CTRL | key).toCombined())) {
+            command->setKey(0);
+        }
+    }
     SendScintilla(SCI_SETMOUSEDWELLTIME, 300);
     applyLook();
 
@@ -72,6 +81,7 @@ void SourceEditor::applyLook() {
     setStyle(STYLE_DEFAULT, colours.text, colours.background, 9);
     int style = 0;
     for (const char* ink : {colours.text, colours.muted, colours.memory, colours.good, colours.fault}) {
+        setStyle(style + twinStyles, ink, colours.background, 9);
         setStyle(style++, ink, colours.background, 9);
     }
     setStyle(STYLE_LINENUMBER, colours.muted, colours.panel, 8);
@@ -90,11 +100,22 @@ void SourceEditor::applyLook() {
 
 void SourceEditor::colour() {
     const std::string source = text().toStdString();
-    SendScintilla(SCI_STARTSTYLING, 0);
+    std::string styles;
     for (const glossary::CodeSpan& span :
          glossary::highlight(source, contains(source, "\n.target ") ? "ptx" : "cuda")) {
-        SendScintilla(SCI_SETSTYLING, span.text.size(), static_cast<long>(span.style));
+        styles.append(span.text.size(), static_cast<char>(span.style));
     }
+    // The font would join <= or ++ into one sign, but not across a change of style.
+    const auto isSign = [&](size_t at) {
+        return source[at] > ' ' && source[at] <= '~' && !isIdentifierCharacter(source[at]);
+    };
+    for (size_t at = 1; at < std::min(styles.size(), source.size()); ++at) {
+        if (styles[at] == styles[at - 1] && isSign(at) && isSign(at - 1)) {
+            styles[at] += twinStyles;
+        }
+    }
+    SendScintilla(SCI_STARTSTYLING, 0);
+    SendScintilla(SCI_SETSTYLINGEX, styles.size(), styles.c_str());
 }
 
 void SourceEditor::present(const std::string& source, bool undoably) {
@@ -143,15 +164,32 @@ void SourceEditor::layOutNotes() {
     }
 }
 
-void SourceEditor::showCosts(const std::map<int, std::string>& costs) {
+void SourceEditor::showCosts(const std::map<int, Strings>& costs) {
+    const auto widthOf = [this](const Strings& notes) {
+        return SendScintilla(SCI_TEXTWIDTH, CostNote, (join(notes, " ") + "  ").c_str());
+    };
     clearMarginText();
     long widest = 0;
-    for (const auto& [line, cost] : costs) {
-        setMarginText(line - 1, qt(cost), CostNote);
-        widest = std::max(widest, SendScintilla(SCI_TEXTWIDTH, CostNote, (cost + " ").c_str()));
+    for (auto [line, notes] : costs) {
+        while (notes.size() > 1 && widthOf(notes) > width() / 4) {
+            notes.pop_back();
+        }
+        setMarginText(line - 1, qt(join(notes, " ") + " "), CostNote);
+        widest = std::max(widest, widthOf(notes));
     }
     setMarginWidth(Costs, static_cast<int>(widest));
     layOutNotes();
+
+    // They may be of another kernel, further down.
+    const auto lineAt = [this](long row) {
+        return SendScintilla(SCI_DOCLINEFROMVISIBLE, firstVisibleLine() + row) + 1;
+    };
+    const auto next = costs.lower_bound(static_cast<int>(lineAt(0)));
+    if (!hasFocus() && !costs.empty() &&
+        (next == costs.end() || next->first > lineAt(SendScintilla(SCI_LINESONSCREEN)))) {
+        setFirstVisibleLine(
+            static_cast<int>(SendScintilla(SCI_VISIBLEFROMDOCLINE, std::max(costs.begin()->first - 4, 0))));
+    }
 }
 
 void SourceEditor::light(const std::vector<int>& numbers) {

@@ -17,7 +17,8 @@ public:
     /// Changes nothing where it holds that text already. With `undoably`, Undo brings back what was there.
     void present(const std::string& source, bool undoably = false);
     void showFindings(const std::vector<sim::Finding>& findings);
-    void showCosts(const std::map<int, std::string>& costs);
+    /// A narrow editor leaves out the later notes of each line.
+    void showCosts(const std::map<int, Strings>& costs);
     /// Tints those lines, and scrolls to the first.
     void light(const std::vector<int>& numbers);
     std::set<int> breakpoints() const;

@@ -10,6 +10,7 @@
 #include <QSlider>
 #include <QSpinBox>
 
+#include <QRegularExpression>
 #include <algorithm>
 #include <cmath>
 
@@ -18,6 +19,7 @@ namespace {
 
 constexpr double slowestMilliseconds = 2000;
 constexpr double speedRange = 100;
+constexpr size_t longestInstruction = 52;
 
 QSpinBox* makeNumber(const char* name, const QString& description, int most) {
     auto* box = new QSpinBox;
@@ -30,12 +32,16 @@ QSpinBox* makeNumber(const char* name, const QString& description, int most) {
     return box;
 }
 
-std::string laneMarkup(sim::LaneMask lanes, const Palette& colours) {
+std::string laneMarkup(const sim::WarpSteps::Step& step, const Palette& colours) {
+    const sim::LaneMask lanes = step.lanes;
     std::string markup;
     for (int lane = 0; lane < sim::warpSize; ++lane) {
         const bool isActive = (lanes >> lane & 1) != 0;
-        markup += std::string("<span style=\"color: ") + (isActive ? colours.compute : colours.inactive) + "\">" +
-                  (isActive ? "●" : "○") + "</span>";
+        markup += std::string("<span style=\"color: ") +
+                  (lane == step.faultyLane ? colours.fault
+                   : isActive              ? colours.compute
+                                           : colours.inactive) +
+                  "\">" + (isActive ? "●" : "○") + "</span>";
     }
     return R"(<span style="font-family: 'JetBrains Mono'">)" + markup + "</span> " +
            std::to_string(std::popcount(lanes)) + " active";
@@ -64,7 +70,7 @@ Stepper::Stepper(const ViewState& view, const diagram::Diagram* sm, Breakpoints 
       warp_(makeNumber("warp", "Which of its warps, from 0", 31)), stride_(new QComboBox),
       play_(makeFlatButton("playSteps", "Play", "Step on by itself, until a breakpoint or a finding")),
       speed_(new QSlider(Qt::Horizontal)), position_(new QSlider(Qt::Horizontal)), status_(makeLabel("note")),
-      state_(new WarpView(view, sm, cursor_)) {
+      state_(new WarpView(view, sm, cursor_, ptxLines_)) {
     status_->setObjectName("stepStatus");
     status_->setTextFormat(Qt::RichText);
     position_->setAccessibleName("Position");
@@ -85,7 +91,7 @@ Stepper::Stepper(const ViewState& view, const diagram::Diagram* sm, Breakpoints 
 }
 
 QLayout* Stepper::makePlaceRow() {
-    QPushButton* follow = makeFlatButton("follow", "Run for it", "Run again, and record that warp");
+    QPushButton* follow = makeFlatButton("follow", "Show this warp", "Run again, and record that warp");
     connect(follow, &QPushButton::clicked, this, &Stepper::followRequested);
     stride_->setObjectName("stepBy");
     stride_->setAccessibleName("Step by");
@@ -123,7 +129,8 @@ QLayout* Stepper::makeControls() {
 
 void Stepper::present(const sim::WarpSteps& steps, const std::string& ptx, bool hasSeveralLaunches) {
     cursor_ = model::StepCursor(steps);
-    ptxLines_ = split(ptx, '\n');
+    static const QRegularExpression mangling(R"(\b_Z\w+_(?=param_\d))");
+    ptxLines_ = split(qt(ptx).remove(mangling).toStdString(), '\n');
     play_->setChecked(false);
     launchLabel_->setVisible(hasSeveralLaunches);
     launch_->setVisible(hasSeveralLaunches);
@@ -174,13 +181,17 @@ void Stepper::showStep() {
     }
     const sim::WarpSteps::Step& step = cursor_.step();
     const size_t count = cursor_.record().steps.size();
-    const std::string instruction = static_cast<size_t>(step.ptxLine - 1) < ptxLines_.size()
-                                        ? oneLine(replaced(ptxLines_[step.ptxLine - 1], "\t", " ")).substr(0, 52)
-                                        : "";
-    status_->setText(qt(laneMarkup(step.lanes, view_.palette()) + "<br>" + formatNumber(cursor_.position() + 1) +
-                        (count == limits::steps ? " of the first " : " of ") + formatNumber(count) + ": " +
-                        escapedMarkup(instruction) + describeWarps(step.warps) +
-                        (step.hasFinding ? " · <b>the finding happens here</b>" : "")));
+    std::string instruction =
+        static_cast<size_t>(step.ptxLine - 1) < ptxLines_.size() ? oneLine(ptxLines_[step.ptxLine - 1]) : "";
+    instruction =
+        instruction.size() > longestInstruction ? instruction.substr(0, longestInstruction) + "…" : instruction;
+    status_->setText(
+        qt(laneMarkup(step, view_.palette()) + "<br>" + formatNumber(cursor_.position() + 1) +
+           (count == limits::steps ? " of the first " : " of ") + formatNumber(count) + ": " +
+           escapedMarkup(instruction) + describeWarps(step.warps) +
+           (!step.hasFinding ? ""
+                             : " · <b>the finding happens here" +
+                                   (step.faultyLane ? ", in lane " + std::to_string(*step.faultyLane) : "") + "</b>")));
     Q_EMIT moved();
 }
 

@@ -1,5 +1,6 @@
 #include "gui/code/trial_html.h"
 
+#include "lab/advice.h"
 #include "support/number_format.h"
 
 namespace atlas::gui {
@@ -25,9 +26,8 @@ public:
     void grade(const lab::Grade& grade) {
         paragraph("<b>" + (grade.passed() ? inked(colours_.good, "Solved") : "Not solved yet") + "</b>");
         for (const lab::Grade::Mark& mark : grade.marks) {
-            paragraph(
-                inked(mark.passed ? colours_.good : colours_.fault, (mark.passed ? "✓ " : "✗ ") + mark.text + ". ") +
-                escapedMarkup(&mark == grade.marks.data() && grade.marks.size() > 1 ? "" : mark.detail));
+            paragraph(inked(mark.passed ? colours_.good : colours_.fault, mark.verdict() + " ") +
+                      escapedMarkup(&mark == grade.marks.data() ? "" : mark.detail)); // The first's is a finding.
         }
     }
 
@@ -39,23 +39,34 @@ public:
                                                       : "Step to it";
         paragraph("<b>" + inked(finding.isError() ? colours_.fault : colours_.text, finding.kind()) + "</b> " +
                   inked(colours_.muted, place) + "<br>" + escapedMarkup(finding.message()) + "<br>" +
-                  link("finding:" + std::to_string(number), action) + " · " +
-                  link("page:" + finding.term(), "Read about it"));
+                  (place.empty() ? "" : link("finding:" + std::to_string(number), action)) +
+                  (finding.kind() == "compile-error" ? "" : " · " + link("page:" + finding.term(), "Read about it")));
     }
 
-    void launch(const lab::LaunchResult& launch, size_t number) {
+    /// Only the launch whose costs are in the margin is told in full.
+    void launch(const lab::TrialResult& result, size_t number, bool isShown) {
+        const lab::LaunchResult& launch = result.report.launches[number];
         const auto& timing = launch.outcome.timing;
-        paragraph(
-            "<b>" +
-            (kind_ == Kind::Program ? link("launch:" + std::to_string(number), launch.kernel)
-                                    : escapedMarkup(launch.kernel)) +
-            "</b>" + (kind_ == Kind::Lab ? ", at the lab’s small size" : "") +
-            (timing ? ": " + formatNumber(launch.microseconds()) + " µs. " + escapedMarkup(timing->summary) : ".") +
-            "<br>" +
-            inked(colours_.muted, std::to_string(launch.registers) +
-                                      (launch.registersAssumed ? " registers (estimated), " : " registers, ") +
-                                      formatBytes(launch.sharedBytes) + " of shared memory, " +
-                                      formatBytes(launch.spillBytes) + " spilled."));
+        const std::string name = (kind_ == Kind::Program ? std::to_string(number) + ". " : "") + launch.kernel;
+        const std::string size = kind_ == Kind::Lab ? ", at the lab’s small size"
+                                 : result.grade     ? ", with " + result.grade->shownCase
+                                                    : "";
+        std::string text =
+            "<b>" + (isShown ? escapedMarkup(name) : link("launch:" + std::to_string(number), name)) + "</b>" +
+            escapedMarkup(size) +
+            (timing ? ": " + formatNumber(launch.microseconds()) + " µs. " + escapedMarkup(timing->summary) : ".");
+        if (isShown) {
+            text += timing ? " " + link("page:" + lab::termOfBottleneck(timing->bottleneck), "More") : "";
+            for (const lab::Advice& advice : lab::adviceOn(launch, result.smCount)) {
+                text += "<br>• " + escapedMarkup(advice.text) + " " + link("page:" + advice.term, "More");
+            }
+            text += "<br>" + inked(colours_.muted,
+                                   std::to_string(launch.registers) +
+                                       (launch.registersAssumed ? " registers (estimated) and " : " registers and ") +
+                                       formatBytes(launch.sharedBytes) + " of shared memory give " +
+                                       formatPercent(launch.outcome.occupancy.fraction) + " occupancy.");
+        }
+        paragraph(text);
     }
 
 private:
@@ -65,7 +76,8 @@ private:
 
 } // namespace
 
-std::string htmlOf(const lab::TrialResult& result, Kind kind, const Strings& hints, const Palette& colours) {
+std::string htmlOf(const lab::TrialResult& result, Kind kind, size_t shownLaunch, const Strings& hints,
+                   const Palette& colours) {
     const lab::ProgramReport& report = result.report;
     Writer out(kind, colours);
     for (const std::string& hint : hints) {
@@ -79,6 +91,13 @@ std::string htmlOf(const lab::TrialResult& result, Kind kind, const Strings& hin
     if (result.grade) {
         out.grade(*result.grade);
     }
+    if (result.wasGuessed && report.hasError()) {
+        out.paragraph("<b>This launch is only a guess.</b> Before you blame the kernel, give it its own sizes and "
+                      "arguments above, and press Enter.");
+    }
+    if (!result.mismatch.empty()) {
+        out.paragraph(Writer::inked(colours.fault, "The output is wrong: " + result.mismatch + "."));
+    }
     if (result.edited) {
         out.paragraph(out.link("curve:", "See the new curve over the original"));
     }
@@ -91,7 +110,7 @@ std::string htmlOf(const lab::TrialResult& result, Kind kind, const Strings& hin
     }
     for (size_t number = 0; number < std::min(report.launches.size(), launchesShown); ++number) {
         if (report.launches[number].outcome.finished) {
-            out.launch(report.launches[number], number);
+            out.launch(result, number, number == std::min(shownLaunch, report.launches.size() - 1));
         }
     }
     if (result.provenance.empty()) {
@@ -101,9 +120,10 @@ std::string htmlOf(const lab::TrialResult& result, Kind kind, const Strings& hin
             Writer::inked(colours.muted,
                           result.provenance + "." +
                               (kind == Kind::Program ? " Exit status " + std::to_string(report.exitStatus) + "." : "") +
-                              (report.launches.empty() ? ""
-                                                       : " The margin gives active lanes, sectors and bank passes a "
-                                                         "request, and each line’s share of the stalls.")));
+                              (report.launches.empty() || !report.launches.front().outcome.finished
+                                   ? ""
+                                   : " The margin gives active lanes, sectors and bank passes a "
+                                     "request, and each line’s share of the stalls.")));
     }
     return out.html;
 }

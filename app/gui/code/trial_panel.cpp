@@ -11,6 +11,7 @@
 
 #include <QTextBrowser>
 
+#include <QScrollBar>
 #include <utility>
 
 namespace atlas::gui {
@@ -25,6 +26,9 @@ TrialPanel::TrialPanel(const ViewState& view, const model::Content& content, mod
     text_->setObjectName("results");
     text_->setAccessibleName("Results");
     text_->setOpenLinks(false);
+    QFont plain = text_->font();
+    plain.setStyleStrategy(QFont::PreferNoShaping); // Or 0x10 is drawn as a product.
+    text_->setFont(plain);
     text_->document()->setDocumentMargin(10);
     lineTitle_->setObjectName("lineTitle");
     picture_->setObjectName("linePicture");
@@ -46,6 +50,7 @@ TrialPanel::TrialPanel(const ViewState& view, const model::Content& content, mod
     connect(stepper_, &Stepper::moved, this, lightStep);
     connect(this, &QTabWidget::currentChanged, this, lightStep);
     connect(&view, &ViewState::lookChanged, this, &TrialPanel::showResult);
+    connect(&view, &ViewState::lookChanged, this, lightStep);
 }
 
 void TrialPanel::start(lab::Trial trial) {
@@ -116,7 +121,7 @@ void TrialPanel::addHint(const std::string& hint) {
 }
 
 void TrialPanel::showResult() {
-    text_->setHtml(qt(htmlOf(result_, kind_, hints_, view_.palette())));
+    text_->setHtml(qt(htmlOf(result_, kind_, shownLaunch_, hints_, view_.palette())));
     const std::vector<lab::LaunchResult>& launches = result_.report.launches;
     listings_.annotate(file_, result_,
                        launches.empty() ? nullptr : &launches[std::min(shownLaunch_, launches.size() - 1)]);
@@ -133,8 +138,10 @@ void TrialPanel::showLine(int line) {
     for (const sim::WarpSteps::Step& step : result_.report.steps.steps) {
         if (step.access && step.where.line == line && listings_.isInSource(step.where)) {
             const bool inShared = step.access->space == ptx::Space::Shared;
-            if (const int cost =
-                    static_cast<int>(inShared ? countWavefronts(*step.access) : countSectors(*step.access));
+            if (const int cost = static_cast<int>(!inShared ? countSectors(*step.access)
+                                                  : step.access->kind == sim::Access::Kind::Atomic
+                                                      ? countAtomicWavefronts(*step.access)
+                                                      : countWavefronts(*step.access));
                 cost > most) {
                 most = cost;
                 isShared = inShared;
@@ -148,11 +155,16 @@ void TrialPanel::showLine(int line) {
                        : most == 1 ? "sector"
                                    : "sectors";
     lineTitle_->setText(
-        most == 0 ? QString("After a run, click a line that reads or writes memory to see where a warp’s lanes fall.")
-                  : QString("Simulated: on line %1, the recorded warp’s costliest access takes %2 %3.")
-                        .arg(line)
-                        .arg(most)
-                        .arg(unit));
+        result_.report.steps.empty()
+            ? QString("After a run, click a line that reads or writes memory to see where a warp’s lanes fall.")
+        : most == 0 ? QString("The recorded warp used no memory on line %1. Click another line, or choose another %2 "
+                              "under Step through.")
+                          .arg(line)
+                          .arg(result_.report.launchCount > 1 ? "launch or warp" : "warp")
+                    : QString("Simulated: on line %1, the recorded warp’s costliest access takes %2 %3.")
+                          .arg(line)
+                          .arg(most)
+                          .arg(unit));
 }
 
 void TrialPanel::follow(const QUrl& link) {
@@ -161,8 +173,10 @@ void TrialPanel::follow(const QUrl& link) {
     } else if (link.scheme() == "curve") {
         Q_EMIT curveRequested();
     } else if (link.scheme() == "launch") {
+        const int scrolled = text_->verticalScrollBar()->value();
         shownLaunch_ = link.path().toUInt();
         showResult();
+        text_->verticalScrollBar()->setValue(scrolled);
     } else {
         goTo(result_.report.findings.at(link.path().toUInt()));
     }

@@ -75,9 +75,10 @@ private:
     QSvgRenderer svg_;
 };
 
-WarpView::WarpView(const ViewState& view, const diagram::Diagram* sm, const model::StepCursor& cursor)
-    : view_(view), cursor_(cursor), registers_(makeLaneTable("registers")), shared_(makeLaneTable("sharedMemory")),
-      sm_(new SmPicture(view, sm)) {
+WarpView::WarpView(const ViewState& view, const diagram::Diagram* sm, const model::StepCursor& cursor,
+                   const Strings& ptxLines)
+    : view_(view), cursor_(cursor), ptxLines_(ptxLines), registers_(makeLaneTable("registers")),
+      shared_(makeLaneTable("sharedMemory")), sm_(new SmPicture(view, sm)) {
     auto* scroller = new QScrollArea;
     scroller->setWidget(sm_);
     scroller->setAlignment(Qt::AlignHCenter);
@@ -103,20 +104,39 @@ void WarpView::refresh() {
     }
 }
 
+/// PTX keeps no variable's name, so a register is known by where its value came from.
+std::string WarpView::originOf(const sim::WarpSteps::Step& writer) const {
+    const std::string text =
+        static_cast<size_t>(writer.ptxLine - 1) < ptxLines_.size() ? ptxLines_[writer.ptxLine - 1] : "";
+    for (const auto& [special, name] :
+         {std::pair("%tid.", "threadIdx."), std::pair("%ntid.", "blockDim."), std::pair("%ctaid.", "blockIdx."),
+          std::pair("%nctaid.", "gridDim."), std::pair("param_", "argument ")}) {
+        if (const size_t at = text.find(special); at != std::string::npos) {
+            const size_t start = at + std::string_view(special).size();
+            return name + text.substr(start, text.find_first_of(";],+", start) - start);
+        }
+    }
+    return "line " + std::to_string(writer.where.line);
+}
+
 /// The latest to be written come first.
 void WarpView::showRegisters() {
     const sim::WarpSteps& record = cursor_.record();
     std::vector<uint32_t> order;
+    Strings origins;
     for (size_t index = cursor_.position() + 1; index-- > 0 && order.size() < mostRegisters;) {
         for (const sim::WarpSteps::Write& write : record.steps[index].writes) {
-            order.insert(order.end(), std::ranges::count(order, write.number) == 0 ? 1 : 0, write.number);
+            if (std::ranges::count(order, write.number) == 0) {
+                order.push_back(write.number);
+                origins.push_back(originOf(record.steps[index]));
+            }
         }
     }
     const auto values = cursor_.registers();
     registers_->setRowCount(static_cast<int>(order.size()));
     for (int row = 0; row < registers_->rowCount(); ++row) {
         const sim::WarpSteps::Register& shown = record.registers[order[row]];
-        registers_->setVerticalHeaderItem(row, new QTableWidgetItem(qt(shown.name)));
+        registers_->setVerticalHeaderItem(row, new QTableWidgetItem(qt(shown.name + " · " + origins[row])));
         for (int lane = 0; lane < sim::warpSize; ++lane) {
             const std::optional<uint64_t> bits = values.at(order[row])[lane];
             setCell(*registers_, row, lane, bits ? model::printValue(*bits, shown.type) : "", view_.palette(),
@@ -124,6 +144,9 @@ void WarpView::showRegisters() {
         }
     }
     registers_->resizeColumnsToContents();
+    if (const std::optional<int> lane = cursor_.step().faultyLane; lane && !order.empty()) {
+        registers_->scrollToItem(registers_->item(0, *lane), QAbstractItemView::PositionAtCenter);
+    }
 }
 
 void WarpView::showShared() {

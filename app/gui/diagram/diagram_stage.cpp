@@ -2,13 +2,13 @@
 
 #include "gui/diagram/image_export.h"
 #include "gui/diagram/tour_bar.h"
+#include "gui/file_dialogs.h"
 #include "gui/parameter_bar.h"
 #include "gui/widgets.h"
 #include "support/qt_json.h"
 
 #include <QCheckBox>
 #include <QComboBox>
-#include <QFileDialog>
 #include <QMenu>
 #include <QWidget>
 
@@ -52,7 +52,7 @@ QComboBox* makeDiagramChoice() {
 
 QPushButton* makeMenuButton(const char* name, const QString& text, const QString& description) {
     QPushButton* button = makeFlatButton(name, text, description);
-    button->setMenu(new QMenu(button));
+    giveMenu(*button);
     return button;
 }
 
@@ -149,13 +149,11 @@ QPushButton* DiagramStage::makeExportButton() {
 }
 
 void DiagramStage::askToSave(const QString& extension) {
-    QFileDialog dialog(this, "Export the diagram", qt(diagram_->id + "-" + view_.device().id() + ".") + extension,
-                       extension.toUpper() + " (*." + extension + ")");
-    dialog.setAcceptMode(QFileDialog::AcceptSave);
-    dialog.setDefaultSuffix(extension);
     try {
-        if (dialog.exec() == QDialog::Accepted) {
-            save(dialog.selectedFiles().constFirst().toStdString());
+        if (const Path file = askWhereToSave(this, "Export the diagram",
+                                             qt(diagram_->id + "-" + view_.device().id() + ".") + extension);
+            !file.empty()) {
+            save(file);
         }
     } catch (const InputError& error) {
         Q_EMIT failed(error.what());

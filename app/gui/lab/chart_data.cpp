@@ -36,7 +36,7 @@ std::string labelOf(const lab::LabResult& pinned, const lab::LabResult& shown) {
             parts.push_back(lowered(parameter.label) + " " + value);
         }
     }
-    return join(parts, ", ");
+    return (pinned.saved ? " (saved: " : " (pinned: ") + join(parts, ", ") + ")";
 }
 
 Trace onRoofline(const lab::LabResult& pinned) {
@@ -62,7 +62,7 @@ std::vector<Trace> pinnedTraces(const lab::LabResult& pinned, const lab::LabResu
         }
     }
     for (Trace& trace : traces) {
-        trace.name += (pinned.saved ? " (saved: " : " (pinned: ") + labelOf(pinned, shown) + ")";
+        trace.name += labelOf(pinned, shown);
         trace.isPinned = true;
     }
     return traces;
@@ -79,6 +79,14 @@ struct Range {
 };
 
 } // namespace
+
+lab::LabResult asPinned(lab::LabResult pinned, const lab::LabResult& shown) {
+    std::erase_if(pinned.series, [](const lab::Series& series) { return !series.wasRun(); });
+    for (lab::Series& series : pinned.series) {
+        series.name += labelOf(pinned, shown);
+    }
+    return pinned;
+}
 
 bool canOverlay(const lab::LabResult& pinned, const lab::LabResult& shown) {
     if (!shown.sweep) {
@@ -125,7 +133,7 @@ ChartData::ChartData(const lab::LabResult& result, const std::vector<lab::LabRes
     }
     y = sweep.chart.logarithmic && ys.most > 0 ? Axis::over(std::pow(10, std::floor(std::log10(ys.least * 0.9))),
                                                             std::max(ys.most * 2, ys.least * 10), 10, 6)
-                                               : Axis::over(0, ys.most > 0 ? ys.most * 1.14 : 100, 0, 5);
+                                               : Axis::over(0, ys.most > 0 ? ys.most * 1.14 : 114, 0, 5);
 }
 
 } // namespace atlas::gui

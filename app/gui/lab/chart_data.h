@@ -30,4 +30,7 @@ struct ChartData {
 /// Whether the two can share a chart: the same sweep's axes, or any run with arithmetic under a roofline.
 bool canOverlay(const lab::LabResult& pinned, const lab::LabResult& shown);
 
+/// Only the series that were run, under names that tell them from those of `shown`.
+lab::LabResult asPinned(lab::LabResult pinned, const lab::LabResult& shown);
+
 } // namespace atlas::gui

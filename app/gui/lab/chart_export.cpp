@@ -1,6 +1,7 @@
 #include "gui/lab/chart_export.h"
 
 #include "gui/diagram/image_export.h"
+#include "gui/lab/chart_data.h"
 #include "gui/lab/chart_sheet.h"
 #include "lab/saved_run.h"
 #include "support/qt_json.h"
@@ -46,7 +47,14 @@ void exportRun(const ViewState& view, const lab::LabResult& result, const std::v
     } else if (extension == ".svg") {
         writeFileAtomically(file, svgOf({view, result, pinned}, result.title));
     } else if (extension == ".csv") {
-        writeFileAtomically(file, toCsv(result));
+        std::string csv = toCsv(result);
+        for (const lab::LabResult& other : pinned) {
+            if (other.lab->id == result.lab->id && canOverlay(other, result)) {
+                const std::string rows = toCsv(asPinned(other, result));
+                csv += rows.substr(rows.find('\n') + 1);
+            }
+        }
+        writeFileAtomically(file, csv);
     } else if (extension == ".json") {
         saveRun(result, file);
     } else if (extension == ".pdf") {

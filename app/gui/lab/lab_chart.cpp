@@ -188,13 +188,16 @@ void LabChart::drawForeground(QPainter* painter, const QRectF&) {
         isHidden || (result_.pointCount() == 0 && !result_.backend)) {
         painter->setFont(fontOf(view_, isHidden ? 20 : 13));
         painter->setPen(view_.palette().muted);
-        painter->drawText(chart()->plotArea(), Qt::AlignCenter,
-                          isHidden ? "What will it look like?" : "Press Run to fill the chart");
+        const QString prompt = isHidden ? "What will it look like?" : "Press Run to fill the chart";
+        const QRectF box = painter->boundingRect(chart()->plotArea(), Qt::AlignCenter, prompt);
+        painter->fillRect(box.adjusted(-8, 0, 8, 0), QColor(view_.palette().background));
+        painter->drawText(box, prompt);
     }
     const lab::Chart& plan = result_.sweep->chart;
     if (result_.ceiling > 0) {
         drawLevel(*painter, result_.ceiling, view_.palette().inactive,
-                  plan.ceilingLabel + " (published): " + formatNumber(result_.ceiling) + " " + plan.unit,
+                  (pinned_.empty() || !result_.backend ? "" : result_.backend->device.name() + " ") +
+                      plan.ceilingLabel + " (published): " + formatNumber(result_.ceiling) + " " + plan.unit,
                   Qt::AlignRight);
     }
     for (Position at; at.series < data_.traces.size(); ++at.series) {
@@ -263,7 +266,11 @@ LabChart::Position LabChart::current() const {
     if (chosen_ && pointAt(*chosen_)) {
         return *chosen_;
     }
-    const auto series = std::ranges::find_if(result_.series, &lab::Series::wasRun);
+    // The GPU's comes before a CPU's, which has no picture.
+    auto series = std::ranges::find_if(result_.series, [](const lab::Series& one) {
+        return one.wasRun() && one.credit.empty() && !one.points.empty();
+    });
+    series = series != result_.series.end() ? series : std::ranges::find_if(result_.series, &lab::Series::wasRun);
     const size_t count = series == result_.series.end() ? 0 : series->points.size();
     return {static_cast<size_t>(series - result_.series.begin()),
             std::min(result_.sweptValues.size() / 3, std::max<size_t>(count, 1) - 1)};

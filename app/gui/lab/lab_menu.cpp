@@ -2,12 +2,12 @@
 
 #include "gui/lab/lab_panel.h"
 
+#include "gui/file_dialogs.h"
 #include "gui/lab/chart_export.h"
 #include "support/qt_json.h"
 
 #include <QClipboard>
 #include <QDialog>
-#include <QFileDialog>
 #include <QGuiApplication>
 #include <QMenu>
 #include <QString>
@@ -44,10 +44,7 @@ void LabPanel::fillMenu(QMenu& menu) {
     add("Show the source that was run", !result_.sources.empty(),
         [this] { Q_EMIT diffRequested("The source that was run", listingOf(result_.sources)); });
     add("Overlay a saved run…", true, [this] { Q_EMIT overlayFileRequested(); });
-    add("Unpin all", !pinned_.empty(), [this] {
-        pinned_.clear();
-        showChart();
-    });
+    add("Unpin all", !pinned_.empty(), [this] { unpinAll(); });
     menu.addSeparator();
     for (const auto& [title, extension] :
          std::initializer_list<std::pair<QString, QString>>{{"Save the run", "json"},
@@ -61,14 +58,11 @@ void LabPanel::fillMenu(QMenu& menu) {
 }
 
 void LabPanel::exportAs(const QString& title, const QString& extension) {
-    QFileDialog dialog(this, title,
-                       qt(result_.lab->id + "-" + result_.backend->device.id() + ".").remove('/') + extension,
-                       extension.toUpper() + " (*." + extension + ")");
-    dialog.setAcceptMode(QFileDialog::AcceptSave);
-    dialog.setDefaultSuffix(extension);
+    const Path file = askWhereToSave(
+        this, title, qt(result_.lab->id + "-" + result_.backend->device.id() + ".").remove('/') + extension);
     try {
-        if (dialog.exec() == QDialog::Accepted && result_.backend) {
-            exportRun(view_, result_, pinned_, dialog.selectedFiles().constFirst().toStdString());
+        if (!file.empty() && result_.backend) {
+            exportRun(view_, result_, pinned_, file);
         }
     } catch (const InputError& error) {
         Q_EMIT failed(error.what());

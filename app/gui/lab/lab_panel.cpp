@@ -21,7 +21,7 @@
 namespace atlas::gui {
 namespace {
 
-constexpr size_t mostPinned = 3;
+constexpr size_t mostPinned = 4;
 
 void fillTable(QTableWidget& table, const lab::LabResult& result) {
     table.setRowCount(0);
@@ -127,14 +127,14 @@ QWidget* LabPanel::makeBody() {
     table_->horizontalHeader()->setStretchLastSection(true);
     table_->setMinimumHeight(chart_->minimumHeight());
     table_->hide();
-    more_->setMenu(new QMenu(more_));
+    giveMenu(*more_);
     connect(more_->menu(), &QMenu::aboutToShow, this, [this] { fillMenu(*more_->menu()); });
     sentence_->setObjectName("sentence");
     pictureTitle_->setObjectName("pictureTitle");
     verdict_->setObjectName("verdict");
     progress_->setTextVisible(false);
     progress_->setAccessibleName("Progress");
-    onDiagram_->setMenu(new QMenu(onDiagram_));
+    giveMenu(*onDiagram_);
     onDiagram_->menu()->addAction("The memory hierarchy", this,
                                   [this] { Q_EMIT overlayRequested("memory-hierarchy"); });
     onDiagram_->menu()->addAction("The SM", this, [this] { Q_EMIT overlayRequested("sm"); });
@@ -166,9 +166,15 @@ void LabPanel::overlay(lab::LabResult run) {
         return;
     }
     if (pinned_.size() == mostPinned) {
+        Q_EMIT failed("A chart keeps " + std::to_string(mostPinned) + " pinned runs, so the oldest has gone.");
         pinned_.erase(pinned_.begin());
     }
     pinned_.push_back(std::move(run));
+    showChart();
+}
+
+void LabPanel::unpinAll() {
+    pinned_.clear();
     showChart();
 }
 
@@ -302,7 +308,10 @@ void LabPanel::showResult(lab::LabResult result) {
     progress_->setMaximum(static_cast<int>(result_.plannedCount()) + 1);
     progress_->setValue(isRunning() ? static_cast<int>(result_.pointCount()) + 1 : 0);
     title_->setText(qt(result_.title));
-    provenance_->setText(qt(result_.provenance() + (result_.saved ? " · saved" : "")).replace("&", "&&"));
+    provenance_->setText(qt(result_.provenance() + (result_.saved ? " · saved"
+                                                    : program_    ? " · edited"
+                                                                  : ""))
+                             .replace("&", "&&"));
     provenance_->setVisible(result_.backend.has_value());
     Strings notes = creditsOf(result_);
     notes.insert(notes.end(), result_.notes.begin(), result_.notes.end());
@@ -323,7 +332,7 @@ void LabPanel::showChart() {
     QStringList keys;
     for (const LabChart::Key& key : chart_->legend()) {
         keys.append("<span style='color:" + key.colour.name() + "'>" + key.symbol + "</span>&nbsp;" +
-                    key.name.toHtmlEscaped().replace(' ', key.name.size() < 40 ? "&nbsp;" : " "));
+                    key.name.toHtmlEscaped().replace(' ', key.name.size() < 50 ? "&nbsp;" : " "));
     }
     legend_->setText(keys.join("&emsp; "));
     if (showsTable_) {

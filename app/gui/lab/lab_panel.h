@@ -41,6 +41,7 @@ public:
     /// Keeps the run, to be drawn under later ones.
     void pin();
     void overlay(lab::LabResult run);
+    void unpinAll();
 
     /// Hides every series, and what is said of them, until each is revealed; or shows them all.
     void hideSeries(bool hidden);

@@ -1,12 +1,12 @@
 #include "gui/teaching/playlist_editor.h"
 
+#include "gui/file_dialogs.h"
 #include "gui/widgets.h"
 #include "support/limits.h"
 #include "support/qt_json.h"
 
 #include <QBoxLayout>
 #include <QCheckBox>
-#include <QFileDialog>
 #include <QLineEdit>
 #include <QListWidget>
 #include <QMessageBox>
@@ -142,11 +142,10 @@ void PlaylistEditor::save(const Path& file) {
 }
 
 void PlaylistEditor::askToSave() {
-    QFileDialog dialog(this, "Save the playlist", "lecture.toml", fileFilter);
-    dialog.setAcceptMode(QFileDialog::AcceptSave);
-    dialog.setDefaultSuffix("toml");
-    if (dialog.exec() == QDialog::Accepted) {
-        save(dialog.selectedFiles().constFirst().toStdString());
+    const std::string name = replaced(slugOf(playlist_.title), "/", "-");
+    if (const Path file = askWhereToSave(this, "Save the playlist", qt((name.empty() ? "lecture" : name) + ".toml"));
+        !file.empty()) {
+        save(file);
     }
 }
 
@@ -156,8 +155,7 @@ void PlaylistEditor::askToOpen() {
         return;
     }
     try {
-        if (const Path file = QFileDialog::getOpenFileName(this, "Open a playlist", "", fileFilter).toStdString();
-            !file.empty()) {
+        if (const Path file = askWhatToOpen(this, "Open a playlist", fileFilter); !file.empty()) {
             const model::Pack* pack = content_.packHolding(file);
             playlist_ = Playlist::read(file, pack ? pack->folder : Path());
             keep(0);
@@ -172,9 +170,10 @@ QString PlaylistEditor::describe(const Playlist::Step& step) const {
     const bool isFile = model::kindOfFile(step.target) != model::FileKind::None;
     Strings parts{isFile ? Path(step.target).filename().string() : content_.titleOf(step.target),
                   step.view == Playlist::View::Usual ? "" : Playlist::viewNames.at(static_cast<size_t>(step.view)),
-                  step.device, join(step.settings, " "), step.hidesChart ? "hidden" : ""};
+                  content_.findDevice(step.device) ? content_.findDevice(step.device)->name() : step.device,
+                  join(step.settings, " "), step.hidesChart ? "hidden" : ""};
     std::erase(parts, "");
-    return qt(join(parts, " · "));
+    return qt(join(parts, " · ") + (step.caption.empty() ? "" : "\n    " + step.caption));
 }
 
 void PlaylistEditor::showSteps(int chosenRow) {

@@ -85,6 +85,9 @@ Presenter::Presenter(MainWindow& window, const model::Content& content, ViewStat
 void Presenter::start(model::Playlist playlist, size_t position) {
     playlist_ = std::move(playlist);
     position_ = std::min(position, std::max<size_t>(playlist_.steps.size(), 1) - 1);
+    if (!playlist_.steps.empty()) {
+        window_.lab().unpinAll(); // Those of its preparation are no part of the lecture.
+    }
     if (!view_.isPresenting()) {
         stateBefore_ = window_.windowState();
         window_.winId();

@@ -98,7 +98,7 @@ Strings ProgramBuild::flags() const {
                       "]",
                   "--no-compress",
                   "-Xptxas=-v",
-                  sources_.debug ? "-G" : "-lineinfo",
+                  sources_.flags.debug ? "-G" : "-lineinfo",
                   "-g",
                   "-O1",
                   "--extended-lambda",
@@ -113,7 +113,7 @@ Strings ProgramBuild::flags() const {
     for (const Path& file : sources_.files) {
         appendOnce(folders, fs::absolute(file).parent_path().string());
     }
-    for (const std::string& one : sources_.includeFolders) {
+    for (const std::string& one : sources_.flags.includeFolders) {
         appendOnce(folders, fs::absolute(one).string());
     }
     const auto linkTo = [&](const Path& target, const std::string& name) {
@@ -124,13 +124,8 @@ Strings ProgramBuild::flags() const {
     for (size_t index = 0; index < folders.size(); ++index) {
         flags.push_back("-I" + linkTo(folders[index], "include" + std::to_string(index)));
     }
-    std::string definitions;
-    for (const std::string& definition : sources_.definitions) {
-        const size_t equals = definition.find('=');
-        definitions += "#define " + definition.substr(0, equals) + " " +
-                       (equals == std::string::npos ? "1" : definition.substr(equals + 1)) + "\n";
-    }
-    writeFileAtomically(folder() / "definitions.h", definitions);
+    std::ranges::copy(sources_.flags.others, std::back_inserter(flags));
+    writeFileAtomically(folder() / "definitions.h", sources_.flags.defines());
     flags.insert(flags.end(), {"-include", folder() / "definitions.h"});
     if (!backend_.measures) {
         const std::string library = linkTo(runtime_.libraryFolder, "runtime");

@@ -10,9 +10,7 @@ namespace atlas::lab {
 struct ProgramSources {
     std::vector<Path> files;
     std::optional<std::string> firstText; ///< In place of what the first file holds.
-    Strings includeFolders;
-    Strings definitions;
-    bool debug = false;
+    BuildFlags flags;
 };
 
 /// Where the simulator's runtime is.

@@ -49,6 +49,17 @@ void start(QProcess& process, const ProgramBuild& build, const ProgramRun& run, 
     }
 }
 
+/// The build's own folders are about to go.
+template <typename ByLine>
+void useOwnPlaces(ByLine& lines, const ProgramBuild& build, std::map<std::string, std::string>& known) {
+    ByLine moved;
+    for (const auto& [place, value] : lines) {
+        const auto [entry, isNew] = known.try_emplace(place.first);
+        moved[{isNew ? entry->second = build.ownPlace({place.first}).file : entry->second, place.second}] = value;
+    }
+    lines = std::move(moved);
+}
+
 /// Passes the output on until the program ends. Gives the limit that it reached, if any.
 std::string supervise(QProcess& process, const ProgramRun& run, std::chrono::system_clock::time_point deadline) {
     for (uint64_t printed = 0;;) {
@@ -113,6 +124,13 @@ ProgramReport runProgram(const ProgramBuild& build, const ProgramRun& run) {
     report.read(settings.reportFile, [&](const std::vector<uint64_t>& site) { return build.locate(site); });
     for (sim::Finding& finding : report.findings) {
         finding = finding.movedTo(build.ownPlace(finding.where()));
+    }
+    std::map<std::string, std::string> ownFiles;
+    for (LaunchResult& launch : report.launches) {
+        useOwnPlaces(launch.outcome.lines, build, ownFiles);
+        if (launch.outcome.timing) {
+            useOwnPlaces(launch.outcome.timing->waitsByLine, build, ownFiles);
+        }
     }
     return report;
 }

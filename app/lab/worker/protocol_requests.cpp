@@ -152,6 +152,7 @@ QJsonObject toJson(const sim::Options& options) {
             {"timing", options.timing},
             {"check", options.check},
             {"jobs", options.jobs},
+            {"callers", options.locatesCallers},
             {"timeout_s", options.timeout.count()},
             {"watch", options.watch ? QJsonValue(toJson(*options.watch)) : QJsonValue()}};
 }
@@ -162,6 +163,7 @@ sim::Options optionsFrom(const QJsonValue& json) {
             .check = json["check"].toBool(true),
             .jobs = std::clamp(json["jobs"].toInt(), 1, limits::jobs),
             .timeout = std::chrono::duration<double>(json["timeout_s"].toDouble(limits::commandRun.count())),
+            .locatesCallers = json["callers"].toBool(),
             .watch = placeFrom(json["watch"])};
 }
 

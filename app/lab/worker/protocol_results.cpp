@@ -181,6 +181,7 @@ QJsonObject toJson(const LaunchResult& result) {
                      {"first_warp", toJson(outcome.firstWarp)},
                      {"sample", toJson(outcome.spread)},
                      {"spill_bytes", result.spillBytes},
+                     {"no_stack", result.hasNoStack},
                      {"events", toJson(result.events)},
                      {"launches", result.launches},
                      {"measured_on", qt(result.measuredOn)},
@@ -211,6 +212,7 @@ LaunchResult resultFrom(const QJsonObject& json) {
                         .registersAssumed = json["registers_assumed"].toBool(),
                         .sharedBytes = json["shared_bytes"].toInt(),
                         .spillBytes = json["spill_bytes"].toInt(),
+                        .hasNoStack = json["no_stack"].toBool(),
                         .launches = json["launches"].toInt(1),
                         .measuredOn = textOf(json["measured_on"])};
     const QJsonValue sample = json["sample"];

@@ -27,6 +27,9 @@ QJsonObject toJson(const Step& step, Strings& files) {
     json["shared"] = jsonArray(step.sharedWords, [](const auto& word) {
         return QJsonValue(QJsonArray{qint64{word.first}, qint64{word.second}});
     });
+    if (step.faultyLane) {
+        json["faulty_lane"] = *step.faultyLane;
+    }
     if (step.access) {
         json["access"] = protocol::toJson(*step.access);
     }
@@ -41,6 +44,9 @@ Step stepFrom(const QJsonValue& json, const QJsonArray& files, size_t registers)
               .warps = textOf(json["warps"]),
               .access = accessFrom(json["access"]),
               .hasFinding = json["finding"].toBool()};
+    if (json["faulty_lane"].isDouble()) {
+        step.faultyLane = std::clamp(json["faulty_lane"].toInt(), 0, sim::warpSize - 1);
+    }
     for (const QJsonValue write : json["writes"].toArray()) {
         sim::WarpSteps::Write read{static_cast<uint32_t>(write[0].toInteger())};
         if (const std::string bytes = fromBase64(write[1]);
@@ -61,6 +67,7 @@ QJsonObject toJson(const sim::Access& access) {
     return {{"lanes", qint64{access.lanes}},
             {"bytes", qint64{access.bytes}},
             {"stores", access.kind != sim::Access::Kind::Load},
+            {"atomic", access.kind == sim::Access::Kind::Atomic},
             {"is_shared", access.space == ptx::Space::Shared},
             {"addresses", jsonArray(access.addresses, [](uint64_t address) { return static_cast<qint64>(address); })}};
 }
@@ -70,7 +77,9 @@ std::optional<sim::Access> accessFrom(const QJsonValue& json) {
         return std::nullopt;
     }
     sim::Access access{.lanes = static_cast<sim::LaneMask>(json["lanes"].toInteger()),
-                       .kind = json["stores"].toBool() ? sim::Access::Kind::Store : sim::Access::Kind::Load,
+                       .kind = json["atomic"].toBool()   ? sim::Access::Kind::Atomic
+                               : json["stores"].toBool() ? sim::Access::Kind::Store
+                                                         : sim::Access::Kind::Load,
                        .space = json["is_shared"].toBool() ? ptx::Space::Shared : ptx::Space::Global,
                        .bytes = std::bit_floor(static_cast<uint32_t>(std::clamp(json["bytes"].toInt(), 1, 32)))};
     for (int lane = 0; lane < sim::warpSize; ++lane) {

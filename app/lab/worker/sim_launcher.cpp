@@ -175,6 +175,9 @@ void SimLauncher::load(cuda::Program program, uint32_t variablesBefore) {
 
 LaunchResult SimLauncher::launchIn(sim::DeviceMemory& memory, const std::string& kernelName, sim::Launch launch,
                                    const sim::Options& options) {
+    if (std::exchange(module_.locatesCallers, options.locatesCallers) != options.locatesCallers) {
+        decoded_.clear();
+    }
     const ptx::Function& function = module_.kernel(kernelName);
     const cuda::Program::Usage usage = program_.usageOf(function.name, device_.capability());
     const int onGpu = registersOnGpu_(function.name);
@@ -188,6 +191,8 @@ LaunchResult SimLauncher::launchIn(sim::DeviceMemory& memory, const std::string&
             result.registersAssumed ? estimateRegisters(kernel, launch.block, device_) : result.registers;
         launch.spillStoreBytes = usage.spillStoreBytes;
         launch.spillLoadBytes = usage.spillLoadBytes;
+        // A function that it calls may have a stack of its own.
+        launch.hasNoStack = result.hasNoStack = usage.hasNoStack && kernel.routines.size() == 1;
         result.sharedBytes =
             static_cast<int>(std::min<uint64_t>(kernel.staticSharedBytes + launch.dynamicSharedBytes, INT32_MAX));
         result.outcome = sim::simulate(device_, kernel, launch, memory, options);

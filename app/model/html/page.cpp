@@ -70,7 +70,11 @@ std::string connections(const Context& context, const Page& page) {
 
 std::string pager(const Context& context, const Page& page) {
     const auto way = [&](int step, const char* label) {
-        const Page* other = context.content.glossary().neighbour(page, step);
+        // The welcome is listed first, though it is a guide.
+        const glossary::Glossary& glossary = context.content.glossary();
+        const Page* other = page.id != startPage ? glossary.neighbour(page, step)
+                            : step > 0           ? &glossary.pages().front()
+                                                 : nullptr;
         return !other ? "<span></span>"
                       : context.openLink(other->id) + tag("small", "", label) +
                             escapedMarkup(context.content.titleOf(other->id)) + "</a>";
@@ -89,7 +93,7 @@ std::string article(const Context& context, const Page& page, const Place& place
     return banner + heading(context, page) + textOf(context, page) + banner +
            section("See also", linkList(context, page.seeAlso)) +
            (page.kind == Page::Kind::Term ? connections(context, page) : "") +
-           section("Sources", sources(context, page)) + pager(context, page);
+           section("Sources", sources(context, page)) + (banner.empty() ? pager(context, page) : "");
 }
 
 std::string apology(const std::string& message) {

@@ -125,6 +125,11 @@ std::string pathOutline(const Context& context, const Page& path) {
             html += questionCard(context, path, stage.questions[question],
                                  std::to_string(index) + "/" + std::to_string(question));
         }
+        if (!context.isStatic() && index + 1 < path.path.stages.size() && !path.path.stages[index + 1].steps.empty()) {
+            html += tag("p", "",
+                        button("open", path.path.stages[index + 1].steps.front().page,
+                               "On to stage " + std::to_string(index + 2)));
+        }
     }
     return context.isStatic() ? html : html + tag("p", "", button("restart", "", "Forget my progress on this path"));
 }

@@ -34,6 +34,12 @@ uint32_t busiestBank(const Access& access, LaneMask lanes) {
     return std::ranges::max(counts);
 }
 
+uint32_t mostLanesInABank(const Access& access, LaneMask lanes) {
+    std::array<uint8_t, bankCount> counts{};
+    forEachLane(lanes, [&](int lane) { ++counts[access.addresses[lane] / bankBytes % bankCount]; });
+    return std::ranges::max(counts);
+}
+
 bool pairsShareAddresses(const Access& access, int distance) {
     bool shared = true;
     forEachLane(access.lanes, [&](int lane) {
@@ -125,7 +131,21 @@ uint32_t countWavefronts(const Access& access) {
     return sumOverGroups(access, [&](LaneMask lanes) { return busiestBank(access, lanes); });
 }
 
+uint32_t countAtomicWavefronts(const Access& access) {
+    return sumOverGroups(access, [&](LaneMask lanes) { return mostLanesInABank(access, lanes); });
+}
+
+uint32_t countAddresses(const Access& access) {
+    if (access.stride) {
+        return *access.stride == 0 ? 1 : warpSize;
+    }
+    Lanes<uint64_t> sorted = access.addresses;
+    std::ranges::sort(sorted);
+    return std::ranges::unique(sorted).begin() - sorted.begin();
+}
+
 Lanes<uint32_t> passOfEachLane(const Access& access) {
+    const bool isAtomic = access.kind == Access::Kind::Atomic;
     Lanes<uint32_t> passes{};
     uint32_t earlier = 0;
     sumOverGroups(access, [&](LaneMask lanes) {
@@ -133,11 +153,11 @@ Lanes<uint32_t> passOfEachLane(const Access& access) {
         forEachLane(lanes, [&](int lane) {
             const uint64_t word = access.addresses[lane] / bankBytes;
             std::vector<uint64_t>& seen = words[word % bankCount];
-            const size_t turn = std::ranges::find(seen, word) - seen.begin();
+            const size_t turn = isAtomic ? seen.size() : std::ranges::find(seen, word) - seen.begin();
             seen.resize(std::max(seen.size(), turn + 1), word);
             passes[lane] = earlier + turn;
         });
-        return earlier += busiestBank(access, lanes);
+        return earlier += isAtomic ? mostLanesInABank(access, lanes) : busiestBank(access, lanes);
     });
     return passes;
 }

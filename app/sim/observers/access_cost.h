@@ -25,6 +25,10 @@ struct AtomicCost {
 
 /// How many passes shared memory's 32 banks need to serve the access.
 uint32_t countWavefronts(const Access& access);
+/// The same for an atomic, whose lanes never share a pass through one bank.
+uint32_t countAtomicWavefronts(const Access& access);
+/// How many different ones there are, which the constant cache serves one at a time.
+uint32_t countAddresses(const Access& access);
 /// The pass, counted from 0, in which each lane is served.
 Lanes<uint32_t> passOfEachLane(const Access& access);
 /// How many it needs with no conflict.

@@ -34,6 +34,14 @@ void CountingObserver::accessed(const Warp&, const Access& access) {
         (loads ? counters.sharedLoadConflicts : counters.sharedStoreConflicts) +=
             wavefronts - countIdealWavefronts(access);
         counters.sharedBytes += bytes;
+    } else if (access.space == ptx::Space::Shared) {
+        ++counters.sharedAtomicRequests;
+        counters.sharedAtomicWavefronts += countAtomicWavefronts(access);
+    } else if (access.space == ptx::Space::Const) {
+        ++counters.constantRequests;
+        counters.constantAddresses += countAddresses(access);
+    } else if (access.space == ptx::Space::Local && kernel_.instructions[access.instruction].pipe == Pipe::Memory) {
+        ++counters.localRequests;
     }
 }
 

@@ -26,6 +26,11 @@ struct Counters {
     uint64_t sharedLoadConflicts = 0;
     uint64_t sharedStoreConflicts = 0;
     uint64_t sharedBytes = 0;
+    uint64_t sharedAtomicRequests = 0;
+    uint64_t sharedAtomicWavefronts = 0;
+    uint64_t localRequests = 0;
+    uint64_t constantRequests = 0;
+    uint64_t constantAddresses = 0;
 
     /// Adds `factor` times the other.
     void add(const Counters& other, double factor = 1);
@@ -57,6 +62,11 @@ inline constexpr auto counterNames = std::to_array<CounterName>({
     {"shared_load_conflicts", &Counters::sharedLoadConflicts},
     {"shared_store_conflicts", &Counters::sharedStoreConflicts},
     {"shared_bytes", &Counters::sharedBytes},
+    {"shared_atomic_requests", &Counters::sharedAtomicRequests},
+    {"shared_atomic_wavefronts", &Counters::sharedAtomicWavefronts},
+    {"local_requests", &Counters::localRequests},
+    {"constant_requests", &Counters::constantRequests},
+    {"constant_addresses", &Counters::constantAddresses},
 });
 
 using CountersByLine = std::map<std::pair<std::string, int>, Counters>;

@@ -76,6 +76,12 @@ void StepRecorder::noteStates(const Block& block) {
     }
 }
 
+void StepRecorder::noteFaultyLane(int lane) {
+    if (!record_.empty()) {
+        record_.steps.back().faultyLane = lane;
+    }
+}
+
 void StepRecorder::noteFinding() {
     if (!record_.empty() && record_.steps.size() < limits::steps) {
         record_.steps.back().hasFinding = true;

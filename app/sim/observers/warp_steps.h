@@ -32,6 +32,7 @@ struct WarpSteps {
             sharedWords; ///< Those that any warp has written since the step before.
         std::optional<Access> access;
         bool hasFinding = false;
+        std::optional<int> faultyLane;
     };
 
     WarpPlace place;
@@ -56,6 +57,7 @@ public:
     /// After the last step of a run of them, which may have taken the warp to a barrier or to its end.
     void noteStates(const Block& block);
     void noteFinding();
+    void noteFaultyLane(int lane);
 
     const WarpSteps& record() const { return record_; }
 

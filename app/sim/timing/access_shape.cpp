@@ -47,8 +47,8 @@ AccessShape AccessShapes::shapeOf(const Access& access) {
     forEachLane(access.lanes, [&](int lane) { sorted[count++] = access.addresses[lane]; });
     const std::span addresses(sorted.data(), count);
     std::ranges::sort(addresses);
-    if (access.space == ptx::Space::Const) { // The constant cache serves one address at a time.
-        return {static_cast<float>(std::ranges::unique(addresses).begin() - addresses.begin())};
+    if (access.space == ptx::Space::Const) {
+        return {static_cast<float>(countAddresses(access))};
     }
     if (access.space == ptx::Space::Shared) {
         return {static_cast<float>(countWavefronts(access) +

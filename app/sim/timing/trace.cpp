@@ -71,7 +71,9 @@ void TraceRecorder::accessed(const Warp& warp, const Access& access) {
     }
     const uint32_t index = requestFor(trace, plan);
     if (access.space == ptx::Space::Local) {
-        record(trace, index, interleaved(access, warp.index()));
+        if (!warp.block().launch().hasNoStack) {
+            record(trace, index, interleaved(access, warp.index()));
+        }
     } else if (plan.mergedBytes > 0 || plan.isAggregated) {
         Access changed = access;
         changed.bytes = std::max<uint32_t>(plan.mergedBytes, access.bytes);
