@@ -15,6 +15,9 @@ diagram::Run runIn(const QJsonDocument& launch, const std::string& file, const h
     if (timing.activity.empty()) {
         throw InputError({file}, "is not the result of a timed launch, as `launch --json` writes it");
     }
+    if (const std::string ranOn = textOf(launch["device"]); !ranOn.empty() && ranOn != device.id()) {
+        throw InputError({file}, "was run on " + ranOn + ", and cannot be drawn on " + device.id());
+    }
     return model::runOf(timing, device, textOf(launch["kernel"]));
 }
 

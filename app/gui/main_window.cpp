@@ -22,6 +22,8 @@
 #include <QTimer>
 #include <QWindow>
 
+#include <QAction>
+#include <QKeyEvent>
 #include <algorithm>
 #include <utility>
 
@@ -155,7 +157,11 @@ void MainWindow::connectStage() {
     });
     connect(diagrams_, &DiagramStage::comparingChanged, this, &MainWindow::giveStageAll);
     connect(lab_, &LabPanel::choiceChanged, this, &MainWindow::passRunToDiagrams);
-    connect(lab_, &LabPanel::choiceChanged, this, [this] { page_->showRun(lab_->result()); });
+    connect(lab_, &LabPanel::choiceChanged, this, [this] {
+        if (!lab_->hidesSeries() || lab_->result().sentence.empty()) { // Or the page would give the chart away.
+            page_->showRun(lab_->result());
+        }
+    });
     connect(lab_, &LabPanel::targetChosen, this, &MainWindow::open);
     connect(lab_, &LabPanel::failed, this, [this](const std::string& message) { notify({message}); });
     connect(lab_, &LabPanel::diffRequested, this,
@@ -339,8 +345,14 @@ void MainWindow::changeEvent(QEvent* event) {
     }
 }
 
-/// A mouse's side buttons, before a web view takes them.
+/// The window's keys and a mouse's side buttons, before an editor or a web view takes them.
 bool MainWindow::eventFilter(QObject*, QEvent* event) {
+    if (event->type() == QEvent::ShortcutOverride) {
+        const QKeySequence keys(static_cast<QKeyEvent*>(event)->keyCombination());
+        const auto hasKeys = [&](const QAction* action) { return action->shortcuts().contains(keys); };
+        event->ignore();
+        return std::ranges::any_of(actions(), hasKeys) || keys == QKeySequence(TopBar::themeKeys);
+    }
     const Qt::MouseButton button =
         event->isSinglePointEvent() ? static_cast<QSinglePointEvent*>(event)->button() : Qt::NoButton;
     const bool isSideButton = button == Qt::BackButton || button == Qt::ForwardButton;

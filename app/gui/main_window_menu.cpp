@@ -3,6 +3,7 @@
 #include "gui/main_window.h"
 
 #include "gui/code/code_panel.h"
+#include "gui/diagram/diagram_stage.h"
 #include "gui/file_dialogs.h"
 #include "gui/lab/chart_data.h"
 #include "gui/lab/lab_panel.h"
@@ -96,6 +97,10 @@ void MainWindow::fillMenu() {
         if (view() == View::Lab && !lab_->pinned().empty()) {
             notify(
                 {"A step does not keep pinned runs. To compare runs, give each a step, and press Pin in the lecture."});
+        }
+        if (view() == View::Diagram && !diagrams_->isPlain()) {
+            notify(
+                {"A step keeps the diagram and its parameters, but no comparison, tour or run that is drawn on it."});
         }
         playlistEditor().setVisible(!view_.isPresenting());
     });

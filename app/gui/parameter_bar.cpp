@@ -5,6 +5,7 @@
 #include "support/qt_json.h"
 
 #include <QComboBox>
+#include <QRegularExpression>
 #include <QSlider>
 #include <QTimer>
 
@@ -41,11 +42,12 @@ void ParameterBar::present(const Parameters& parameters, const Settings& setting
 }
 
 QWidget* ParameterBar::makeChoice(const Parameter& parameter) {
+    static const QRegularExpression cacheLevel(R"(\bl([12])\b)");
     auto* box = new QComboBox;
     box->setObjectName(qt(parameter.name));
     box->setAccessibleName(qt(parameter.label));
     for (const Parameter::Choice& choice : parameter.choices) {
-        box->addItem(qt(replaced(choice.name, "-", " ")), choice.value);
+        box->addItem(qt(replaced(choice.name, "-", " ")).replace(cacheLevel, "L\\1"), choice.value);
     }
     box->setCurrentIndex(box->findData(settings_.at(parameter.name)));
     connect(box, &QComboBox::currentIndexChanged, this,

@@ -14,7 +14,7 @@ QPushButton* makeThemeSwitch(ViewState& view) {
     QPushButton* button = makeFlatButton("theme", "", "Switch between light and dark (Ctrl+T)");
     const auto follow = [button, &view] {
         button->setText(view.theme() == Theme::Dark ? "Light" : "Dark");
-        button->setShortcut(Qt::CTRL | Qt::Key_T); // Setting the text clears it.
+        button->setShortcut(TopBar::themeKeys); // Setting the text clears it.
     };
     follow();
     QObject::connect(&view, &ViewState::lookChanged, button, follow);

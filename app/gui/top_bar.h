@@ -12,6 +12,8 @@ class TopBar : public QWidget {
     Q_OBJECT
 
 public:
+    static constexpr QKeyCombination themeKeys = Qt::CTRL | Qt::Key_T;
+
     TopBar(const model::Content& content, ViewState& view, QWidget& window);
 
     SearchBox& search() const { return *search_; }

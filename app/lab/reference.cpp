@@ -47,10 +47,13 @@ Verdict compare(const ReferencePlan& plan, const Scope& scope, const Argument& b
         sizes += expected[index] * expected[index];
         if (const bool matches = distance <= tolerance * std::abs(expected[index]) + absolute;
             !matches && wrong++ == 0) {
-            first = plan.output.name + "[" + std::to_string(index) +
-                    (isUnwritten(index) ? "] was never written, and should be "
-                                        : "] is " + formatDecimals(found[index], 6) + ", not ") +
-                    formatDecimals(expected[index], 6);
+            const std::string wanted = formatDecimals(expected[index], 6);
+            const std::string given = formatDecimals(found[index], 6);
+            first =
+                plan.output.name + "[" + std::to_string(index) + "] " +
+                (isUnwritten(index) ? "was never written, and should be " + wanted
+                 : given == wanted ? "differs from " + wanted + " only by rounding, but by more than `tolerance` allows"
+                                   : "is " + given + ", not " + wanted);
         }
     }
     return {wrong == 0 ? ""

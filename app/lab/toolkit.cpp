@@ -65,6 +65,11 @@ std::vector<sim::Finding> errorsIn(const std::string& output, const Path& file) 
                             Location{match.captured(1).toStdString(), (match.captured(2) + match.captured(3)).toInt()},
                             match.captured(4).toStdString());
     }
+    static const QRegularExpression atEnd("^At end of source: error: (.*)$", QRegularExpression::MultilineOption);
+    if (const QRegularExpressionMatch match = atEnd.match(qt(output)); errors.empty() && match.hasMatch()) {
+        errors.emplace_back("compile-error", Location{file.string()},
+                            match.captured(1).toStdString() + " at the end of the file");
+    }
     if (errors.empty()) {
         errors.emplace_back("compile-error", Location{file.string()}, std::string(trimmed(output).substr(0, 2000)));
     }

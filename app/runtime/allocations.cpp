@@ -6,6 +6,7 @@
 #include <sys/mman.h>
 
 #include <cstring>
+#include <span>
 
 namespace atlas::runtime {
 namespace {
@@ -67,6 +68,7 @@ void Allocations::free(void* pointer, bool isPinned) {
     const uint64_t bytes = memory_.buffers().at(address).size();
     used_ -= isPinned ? 0 : bytes;
     memory_.free(address);
+    std::erase(recent_, std::pair(address, bytes));
     if (types_.erase(address) > 0) {
         madvise(pointer, bytes, MADV_DONTNEED);
     } // The addresses stay taken, so a later use is known for what it is.
@@ -167,6 +169,24 @@ std::optional<sim::Finding> Allocations::copy(const Rows& to, const Rows& from) 
         }
     }
     return warning;
+}
+
+uint64_t Allocations::use(const std::vector<uint64_t>& addresses) {
+    std::map<uint64_t, uint64_t> own;
+    for (const uint64_t address : addresses) {
+        if (const sim::Buffer* buffer = memory_.near(address); buffer && address - buffer->address() < buffer->size()) {
+            own[buffer->address()] = buffer->size();
+        }
+    }
+    const auto isOwn = [&](const auto& entry) { return own.contains(entry.first); };
+    const ptrdiff_t oldest = std::ranges::find_if(recent_, isOwn) - recent_.begin();
+    std::erase_if(recent_, isOwn);
+    recent_.insert(recent_.end(), own.begin(), own.end());
+    uint64_t bytes = 0;
+    for (const auto& entry : std::span(recent_).subspan(oldest)) {
+        bytes += entry.second;
+    }
+    return bytes;
 }
 
 void Allocations::checkFill(const Rows& to) {

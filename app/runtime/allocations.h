@@ -44,6 +44,8 @@ public:
     cudaMemcpyKind checkCopy(const Rows& to, const Rows& from, cudaMemcpyKind kind);
     /// Gives a warning where bytes that nothing wrote come back to the host.
     std::optional<sim::Finding> copy(const Rows& to, const Rows& from);
+    /// Notes a use of what those addresses point into. Gives its bytes, with all that was used since the last of it.
+    uint64_t use(const std::vector<uint64_t>& addresses);
     void checkFill(const Rows& to);
     void fill(const Rows& to, int value);
 
@@ -55,6 +57,7 @@ private:
     std::deque<sim::Reservation> hostMemory_;
     std::map<uint64_t, cudaMemoryType> types_; ///< Of the host's memory that kernels can reach.
     std::set<uint64_t> allocated_; ///< What may be freed: not variables, nor memory that was only registered.
+    std::vector<std::pair<uint64_t, uint64_t>> recent_; ///< Addresses and sizes. The last to be used is last.
     uint64_t capacity_;
     uint64_t used_ = 0;
     uint64_t count_ = 0;

@@ -33,6 +33,17 @@ sim::Dim3 sizeOf(const dim3& size) {
     return {size.x, size.y, size.z};
 }
 
+/// Any of them may be a pointer, also inside a structure.
+std::vector<uint64_t> wordsIn(const std::vector<sim::Bytes>& arguments) {
+    std::vector<uint64_t> all;
+    for (const sim::Bytes& argument : arguments) {
+        for (size_t at = 0; at + sizeof(uint64_t) <= argument.size(); at += sizeof(uint64_t)) {
+            std::memcpy(&all.emplace_back(), &argument[at], sizeof(uint64_t));
+        }
+    }
+    return all;
+}
+
 } // namespace
 
 Runtime& processRuntime() {
@@ -148,7 +159,7 @@ void Runtime::run(Modules::Function& function, const sim::Launch& launch, const 
     sim::Options options = settings.options;
     options.timing = options.timing && timed.launches <= (isRepeat ? timedRepeats : timedVariants);
     options.sample = options.sample && !launcher.decoded(function.name).dependsOnBlockOrder;
-    options.workingSetBytes = allocations.capacity() - allocations.freeBytes();
+    options.workingSetBytes = allocations.use(wordsIn(launch.arguments));
     options.spent = options.timeout - (settings.deadline - std::chrono::system_clock::now());
     options.mayRefill = false;
     options.watch = options.watch && options.watch->launch == launches_ ? options.watch : std::nullopt;
@@ -216,6 +227,7 @@ void Runtime::copy(const Rows& to, const Rows& from, cudaMemcpyKind kind, cudaSt
             warning && !unchecked_ && !settings.options.sample && fault_ == cudaSuccess) {
             reporter_.finding(*warning, callSiteHere());
         }
+        allocations.use({to.address(), from.address()});
         using enum sim::Event::Kind;
         queues.timeline.copy(direction == cudaMemcpyHostToDevice   ? ToDevice
                              : direction == cudaMemcpyDeviceToHost ? ToHost
@@ -231,6 +243,7 @@ void Runtime::fill(const Rows& to, int value, cudaStream_t stream) {
     allocations.checkFill(to);
     queues.enqueue(stream, [=, this](int number) {
         allocations.fill(to, value);
+        allocations.use({to.address()});
         queues.timeline.copy(sim::Event::Kind::WithinDevice, number, static_cast<double>(to.width * to.height) / 2,
                              true); // It only writes.
     });

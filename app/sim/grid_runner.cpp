@@ -1,5 +1,7 @@
 #include "sim/grid_runner.h"
 
+#include <algorithm>
+
 namespace atlas::sim {
 
 GridRunner::GridRunner(const Grid& grid, size_t resident)
@@ -27,7 +29,8 @@ void GridRunner::run(uint64_t number, const std::vector<Observer*>& extra) {
 }
 
 void GridRunner::noteFinished(const Block& block) {
-    work_.add(block.number(), block.instructionsRun());
+    work_.add(block.number(), block.instructionsRun(),
+              std::ranges::max_element(block.warps(), {}, &Warp::instructionsRun)->instructionsRun());
     ++blocksRun_;
     leastWork_ = std::min(leastWork_, block.instructionsRun());
 }

@@ -50,6 +50,7 @@ void Warp::start() {
     }
     ready_.assign({{block_->kernel().entry, threads_}});
     live_ = threads_;
+    instructionsRun_ = 0;
     furthestStore_ = {};
     polls_ = fruitlessPolls_ = 0;
     if (block_->kernel().localBytes > 0) {
@@ -216,10 +217,13 @@ bool Warp::runWatched(const BasicBlock& code, LaneMask lanes, bool resumes) {
 
 LaneMask Warp::execute(Path path) {
     const BasicBlock& code = *(code_ = &block_->kernel().blocks[path.basicBlock]);
+    instructionsRun_ += code.endInstruction - code.firstInstruction;
     if (!block_->spend(code.endInstruction - code.firstInstruction)) {
         fail("no-progress", code.endInstruction - 1, std::countr_zero(path.lanes),
              "was still running at " + block_->limitReached() +
-                 ". Does its loop ever end, and can the thread that it waits for run?");
+                 (block_->followsMoreWork() ? ". Earlier blocks did finish, so the launch may only be large: try a "
+                                              "smaller one, or `launch --sample`."
+                                            : ". Does its loop ever end, and can the thread that it waits for run?"));
     }
     if (!block_->recorder() || !runWatched(code, path.lanes, false)) {
         runOperations(code.firstOperation, code.resumeOperation, path.lanes);

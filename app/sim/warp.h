@@ -22,6 +22,7 @@ public:
     bool abandonSync();
 
     LaneMask live() const { return live_; }
+    uint64_t instructionsRun() const { return instructionsRun_; }
     bool isAtBarrier() const { return !atBarrier_.empty(); }
     bool isPolling() const { return !yielded_.empty(); }
 
@@ -105,6 +106,7 @@ private:
     Lanes<LaneMask> awaited_{};
     LaneMask met_ = 0;
     Path furthestStore_;
+    uint64_t instructionsRun_ = 0;
     uint32_t barrier_ = 0;
     uint32_t polls_ = 0;
     uint32_t fruitlessPolls_ = 0;

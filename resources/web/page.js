@@ -76,7 +76,10 @@ document.addEventListener("click", (event) => {
     return;
   }
   const { action, value, jump } = control.dataset;
-  if (action) {
+  if ((action === "restart" || action === "clear-history") && !control.classList.contains("fault")) {
+    control.classList.add("fault");
+    control.textContent = "This cannot be undone. Click again to go on";
+  } else if (action) {
     act(action, value);
   } else if (jump) {
     byId(jump).scrollIntoView();

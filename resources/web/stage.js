@@ -13,6 +13,13 @@ import { applyZoom, fit, isPanning } from "./viewport.js";
 const viewport = byId("viewport");
 let shownId = "";
 
+function revealMarked() {
+  const marked = viewport.querySelector(".marked");
+  if (marked && marked.getBoundingClientRect().height < viewport.clientHeight && !viewport.style.overflow) {
+    marked.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }
+}
+
 /**
  * The transform that shrinks the whole drawing onto one of its parts, or null where it has no such part.
  * @param {string} selector
@@ -42,7 +49,10 @@ function animateLevel(inward, previousId) {
     svg.style.transformOrigin = from.origin;
     viewport.style.overflow = "hidden";
     const motion = svg.animate({ transform: [`scale(${from.scale})`, "none"], opacity: [0.2, 1] }, { duration: 200, easing: "ease-out" });
-    motion.onfinish = () => (viewport.style.overflow = "");
+    motion.onfinish = () => {
+      viewport.style.overflow = "";
+      revealMarked();
+    };
   }
 }
 
@@ -74,11 +84,10 @@ function show(view) {
   }
   shownId = view.id;
   const focused = viewport.querySelector(`[data-key="${CSS.escape(focusedKey || "")}"]`);
-  const marked = viewport.querySelector(".marked");
   if (focused instanceof SVGElement) {
     focused.focus({ preventScroll: true });
-  } else if (marked && marked.getBoundingClientRect().height < viewport.clientHeight && !viewport.style.overflow) {
-    marked.scrollIntoView({ block: "nearest", inline: "nearest" });
+  } else {
+    revealMarked();
   }
 }
 
@@ -103,5 +112,8 @@ viewport.addEventListener("keydown", (event) => {
     choose(event, event.shiftKey);
   }
 });
+
+// A tour's caption takes its room after the step has been drawn.
+window.addEventListener("resize", () => requestAnimationFrame(revealMarked));
 
 connect(show);

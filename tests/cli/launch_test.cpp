@@ -102,6 +102,53 @@ private Q_SLOTS:
         VERIFY_CONTAINS(readTextFile(folder_ / "log"), "timed\nfill\nfill\npause\ntimed\n");
     }
 
+    void adviceNamesWhatWastesTime_data() {
+        QTest::addColumn<QString>("body");
+        QTest::addColumn<QString>("term");
+        const auto row = [](const char* term, const char* body) {
+            QTest::newRow(*term != 0 ? term : "none") << body << term;
+        };
+        row("", "p[i] += 1;");
+        row("memory-coalescing", "p[i * 16] += 1;");
+        row("bank-conflict", "s[t * 32] = i; __syncthreads(); p[i] = s[(31 - t) * 32];");
+        row("atomic-operation", "s[t] = 0; __syncthreads(); atomicAdd(s, p[i]); __syncthreads(); p[i] = s[t];");
+        row("constant-memory", "p[i] = table[t];");
+        row("local-memory", "float a[200]; for (int k = 0; k < 200; ++k) a[k] = k; p[i] = a[int(p[i]) % 200];");
+        row("warp-divergence", "if (t == 0) for (int k = 0; k < 99; ++k) p[i] = sinf(p[i]);");
+    }
+
+    void adviceNamesWhatWastesTime() {
+        QFETCH(QString, body);
+        const Path file = folder_.write(
+            "slow.cu", "__constant__ float table[32]; __global__ void k(float* p) { __shared__ float s[1024];\n"
+                       "int t = threadIdx.x, i = blockIdx.x * 32 + t;\n" +
+                           body.toStdString() + "}");
+        QStringList terms;
+        for (const QJsonValue advice :
+             gpuAtlas({"launch", file, "--grid", "200", "--block", "32", "--arg", "f32[102400]:ones", "--json"})
+                 .json()["advice"]
+                 .toArray()) {
+            terms.append(advice["term"].toString());
+            QCOMPARE(gpuAtlas({"show", textOf(advice["term"])}).status, 0);
+        }
+        QTEST(terms.join(' '), "term");
+    }
+
+    void aProjectsFlagsReachTheCompiler() {
+        folder_.write("my headers/scale.cuh", "#define SCALED(x) ((x) * FACTOR)");
+        const Path file = folder_.write("flags.cu", "#include <cstdio>\n#include <scale.cuh>\n__global__ void k(float "
+                                                    "x) { printf(\"%g %d\", SCALED(x), OTHER); }");
+        const Strings flags{"launch",           file,   "-I", folder_ / "my headers", "-D", "FACTOR=(1 + 2)",
+                            "--nvcc=-DOTHER=5", "--arg"};
+        const auto with = [&](const char* argument) {
+            Strings all = flags;
+            all.emplace_back(argument);
+            return gpuAtlas(all).out;
+        };
+        QVERIFY(with("f32:2").starts_with("6 5"));
+        VERIFY_CONTAINS(with("i32:2"), "is declared float and was given as i32");
+    }
+
     void badArgumentsAreRefused() {
         const std::string file = folder_.write("saxpy.cu", saxpy).string();
         for (const char* options : {"--arg i8:200", "--arg f64:1e999", "--arg f32[4]:ones --dump 0.5=x", "--arg f33:1",

@@ -65,6 +65,40 @@ private Q_SLOTS:
         QTRY_VERIFY(app.find<QLabel>("lineTitle").text().contains("16 sectors") && editor(app).annotation(1).isEmpty());
     }
 
+    void theWindowsKeysDoNotEditTheCode() {
+        const Scratch home;
+        OpenWindow app(home, "exercise/coalesce");
+        const QString source = editor(app).text();
+        editor(app).setFocus();
+        editor(app).setCursorPosition(2, 0);
+        for (const Qt::Key key : {Qt::Key_T, Qt::Key_D, Qt::Key_L}) {
+            app.press(key, Qt::ControlModifier);
+        }
+        QCOMPARE(editor(app).text(), source);
+        QCOMPARE(app.progress.bookmarks(), Strings{"exercise/coalesce"});
+        QTRY_VERIFY(app.view.theme() == Theme::Dark);
+    }
+
+    void aLaunchIsKeptAndAHeadersCostIsItsCallers() {
+        const Scratch home;
+        OpenWindow app(home, model::startPage);
+        home.write("at.cuh", "__device__ float at(float* x, int i) { return x[i * 8]; }");
+        const std::string source = "#include \"at.cuh\"\n__global__ void slow(float* x, float* y) {\n  float v = at(x, "
+                                   "threadIdx.x);\n  y[blockIdx.x * 256 + threadIdx.x] = v;\n}\n";
+        app.window.openFile(home.write("k.cu", source));
+        app.settle();
+        QVERIFY(results(app).contains("only a guess") && editor(app).annotation(2).startsWith("out-of-bounds"));
+
+        auto& arguments = app.find<QLineEdit>("arguments");
+        arguments.setText("f32[2048]:ones f32[1024]:zeros");
+        editor(app).setText(qt(replaced(source, "slow", "renamed")));
+        QTRY_VERIFY_WITH_TIMEOUT(results(app).contains("k.cu:3 is not coalesced"), patience);
+        QCOMPARE(arguments.text(), "f32[2048]:ones f32[1024]:zeros");
+
+        Q_EMIT app.find<QTextBrowser>("results").anchorClicked(QUrl("page:warp-scheduler"));
+        QVERIFY(app.window.place().page == "warp-scheduler" && app.window.place().tab == model::Tab::Code);
+    }
+
     void hostCodeRunsOnlyOnRun() {
         const Scratch home;
         OpenWindow app(home, model::startPage);

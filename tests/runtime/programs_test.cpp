@@ -97,6 +97,23 @@ int main() {
         VERIFY_CONTAINS(output.err, "mine.cu:2: error");
     }
 
+    void onlyMemoryThatIsUsedCoolsTheCache() {
+        const Output output = run(
+            R"(__global__ void copy(float4* to, float4* from) { int i = blockIdx.x * 256 + threadIdx.x; to[i] = from[i]; }
+int main() {
+    float4 *a, *b, *other;
+    cudaMalloc(&a, 1 << 23), cudaMalloc(&b, 1 << 23), cudaMalloc(&other, 1 << 27);
+    cudaMemset(b, 0, 1 << 23);
+    copy<<<2048, 256>>>(a, b);
+    cudaMemset(other, 0, 1 << 27);
+    copy<<<2048, 256>>>(a, b);
+})",
+            {"--device", "h100-sxm", "--no-check"});
+        QCOMPARE(qt(output.err).count("\ncopy: "), 2);
+        QVERIFY2(output.err.find("DRAM") > output.err.rfind("\ncopy: ") && contains(output.err, "DRAM"),
+                 output.err.c_str());
+    }
+
     void whatIsMissingIsNamed() {
         const Output output = run("int main() {\ncudaDestroyTextureObject(0); }");
         QCOMPARE(output.status, 1);

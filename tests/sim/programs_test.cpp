@@ -15,7 +15,7 @@ namespace {
 const Path programs = testsFolder / "sim" / "programs";
 
 std::string ptxOf(const char* file, int capability, bool debug) {
-    const lab::Compilation compiled = lab::compile(programs / file, {capability, "", debug});
+    const lab::Compilation compiled = lab::compile(programs / file, {capability, "", {.debug = debug}});
     if (!compiled.errors.empty()) {
         throw std::runtime_error(compiled.errors[0].what());
     }

@@ -16,6 +16,10 @@ __global__ void mix(const float* in, float* out, int stride, int steps) {
     out[threadIndex()] = iterate(in[threadIndex() * stride], steps);
 }
 
+__global__ void straggler(const float*, float* out, unsigned slowThread) {
+    out[threadIndex()] = iterate(threadIdx.x, threadIndex() == slowThread ? 40000 : 40);
+}
+
 enum Pattern { Rising, Falling, EveryThird, FirstOnly, ByRow, ByData };
 
 __global__ void uneven(const float* in, float* out, int pattern) {

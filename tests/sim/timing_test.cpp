@@ -22,6 +22,18 @@ class TimingTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void oneSlowThreadCostsTheSameInAnyBlock() {
+        const auto timeWith = [](unsigned slowThread) {
+            Timed gpu;
+            gpu.options.sample = false;
+            const auto out = gpu.zeros<float>(65536);
+            return gpu.launch("straggler", {256}, {256}, out, out, slowThread).timing->microseconds;
+        };
+        for (const unsigned thread : {5000, 30011, 65535}) {
+            VERIFY_BETWEEN(timeWith(thread) / timeWith(0), 0.5, 2.5);
+        }
+    }
+
     // On kernels that no lab uses, the model must give back the hardware's own figures.
     void arithmeticApproachesEachPeak() {
         for (const char* id : {"t4", "a100-80", "h100-sxm"}) {

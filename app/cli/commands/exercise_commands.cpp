@@ -50,7 +50,11 @@ int grade(const Arguments& arguments, const Installation& installation) {
         for (const lab::Grade::Mark& mark : grade.marks) {
             printWrapped(mark.verdict() + " " + mark.detail);
         }
-        printWrapped(grade.passed() ? "Passed." : "Not passed yet. The task: gpu-atlas show exercise/" + exercise.id);
+        Strings task{"show", "exercise/" + exercise.id};
+        for (const Path& pack : installation.packs) {
+            task.insert(task.end(), {"--pack", pack.string()});
+        }
+        printWrapped(grade.passed() ? "Passed." : "Not passed yet. The task: " + lab::shellCommand(task));
     }
     return grade.passed() ? Done : Failed;
 }

@@ -104,7 +104,7 @@ void printCounters(const sim::Outcome& outcome) {
     printTable(rows);
 }
 
-void printForPeople(const lab::LaunchResult& result, const hardware::Device& device) {
+void printForPeople(const lab::LaunchResult& result, const hardware::Device& device, bool isCold) {
     const sim::Outcome& outcome = result.outcome;
     if (outcome.finished || result.measured) {
         const std::string time = result.measured || outcome.timing ? formatNumber(result.microseconds()) + " µs, " : "";
@@ -112,6 +112,9 @@ void printForPeople(const lab::LaunchResult& result, const hardware::Device& dev
                   << (result.measured   ? "measured"
                       : outcome.sampled ? "simulated from a sample"
                                         : "simulated")
+                  << (time.empty() ? " without a time"
+                      : isCold     ? ", with L2 cold"
+                                   : ", with L2 warm")
                   << ".\n"
                   << result.registers << (result.registersAssumed ? " registers (estimated)" : " registers") << " and "
                   << formatBytes(result.sharedBytes) << " of shared memory give "
@@ -157,7 +160,7 @@ int launch(const Arguments& arguments, const Installation& installation) {
     }
     (arguments.json() ? std::cerr : std::cout) << result.outcome.printed;
     arguments.json() ? printJson(documentOf(result, worker.info().device))
-                     : printForPeople(result, worker.info().device);
+                     : printForPeople(result, worker.info().device, request.cold);
     const std::vector<sim::Finding>& findings = result.outcome.findings;
     return !findings.empty() && findings.back().reachedLimit() ? LimitReached
            : result.outcome.firstError()                       ? Failed

@@ -25,6 +25,10 @@ void printSummary(const lab::ProgramReport& report, const lab::BackendInfo& back
                       : formatNumber(report.launchCount) + (report.launchCount == 1 ? " launch" : " launches") +
                             ", simulated on the " + backend.device.name())
               << ".\n";
+    if (std::ranges::any_of(report.launches, [](const lab::LaunchResult& launch) { return launch.outcome.sampled; })) {
+        std::cerr
+            << "Only a sample of the blocks ran, so outputs are incomplete, and times may miss a few heavy blocks.\n";
+    }
     // Repeats of one launch are told once.
     Strings lines;
     std::map<std::string, std::pair<int, const lab::LaunchResult*>> repeats;
@@ -46,7 +50,7 @@ void printSummary(const lab::ProgramReport& report, const lab::BackendInfo& back
         told += count;
     }
     if (report.launchCount > told) {
-        std::cerr << "… and " << formatNumber(report.launchCount - told) << " more.\n";
+        std::cerr << "… and " << formatNumber(report.launchCount - told) << " more, which --report lists.\n";
     }
     for (const sim::Finding& finding : report.findings) {
         std::cerr << '\n' << textOf(finding) << '\n';

@@ -226,8 +226,9 @@ std::string SearchIndex::snippetOf(const SearchEntry& entry, const Strings& stem
     };
     std::pair best{1.3 * worth(entry.title + " " + join(entry.aliases, " ") + " " + entry.summary), entry.summary};
     for (const std::string& sentence : split(replaced(entry.text, ". ", ".\n"), '\n')) {
-        if (const double value = worth(sentence); value > best.first) {
-            best = {value, shortened(oneLine(sentence))};
+        const bool isProse = !contains(sentence, " | ") && !sentence.starts_with("Try it:");
+        if (const double value = isProse ? worth(sentence) : 0; value > best.first) {
+            best = {value, shortened(oneLine(sentence.starts_with("- ") ? sentence.substr(2) : sentence))};
         }
     }
     return best.second;
@@ -262,7 +263,9 @@ std::vector<SearchHit> SearchIndex::search(std::string_view query, size_t limit)
             // "Roofline diagram" asks for the diagram, and not for the term that would come first.
             const std::string& target = entries_[entry].target;
             const bool kindIsNamed = contains(target, "/") && contains(understood, target.substr(0, target.find('/')));
-            ranked.emplace_back(-scores[entry] * (kindIsNamed ? 1 : entries_[entry].weight), entry);
+            const bool isTitled =
+                typed.size() > 3 && scores[entry] > nameWorth && searchWords(entries_[entry].title) == typed;
+            ranked.emplace_back(-scores[entry] * (kindIsNamed || isTitled ? 1 : entries_[entry].weight), entry);
         }
     }
     std::ranges::sort(ranked);

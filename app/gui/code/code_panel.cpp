@@ -34,6 +34,11 @@ CodePanel::CodePanel(const model::Content& content, const ViewState& view, model
     connect(&view, &ViewState::contentChanged, this, &CodePanel::followContent);
     const auto arrangeHalves = [this, &view] { arrangeFor(view.isPresenting()); };
     connect(&view, &ViewState::lookChanged, this, arrangeHalves);
+    connect(&view, &ViewState::deviceChanged, this, [this] {
+        if (kind() != Kind::Program && !trial_->result().provenance.empty()) {
+            run();
+        }
+    });
     connect(trial_, &QTabWidget::currentChanged, this, arrangeHalves);
     connect(trial_, &QTabWidget::currentChanged, this, &CodePanel::viewChanged);
     pause_.setSingleShot(true);
@@ -120,6 +125,10 @@ void CodePanel::fillMenu(QMenu& menu) {
         });
     }
     menu.addSeparator();
+    if (!lastOwnFile_.empty() && lastOwnFile_ != document_.key()) {
+        menu.addAction("Back to " + qt(Path(lastOwnFile_).filename().string()).replace("&", "&&"), this,
+                       [this] { Q_EMIT openRequested(std::string(lastOwnFile_)); });
+    }
     for (const std::string& key : document_.drafts()) {
         const std::string title = content_.glossary().find(key) ? content_.titleOf(key) : key;
         menu.addAction("Draft: " + qt(title).replace("&", "&&"), this, [this, key] {
@@ -159,6 +168,7 @@ bool CodePanel::load(const std::string& key) {
     }
     lab_ = lab;
     exercise_ = exercise;
+    lastOwnFile_ = lab || exercise ? lastOwnFile_ : key;
     labSettings_ = lab ? lab->parameters.settings() : Settings();
     labPoint_.reset();
     listings_->source().present(std::string(document_.text()));
@@ -234,6 +244,9 @@ void CodePanel::takeResult() {
     const lab::TrialResult& result = trial_->result();
     if (!result.kernels.empty()) {
         form_->offer(result.kernels);
+    }
+    if (result.wasGuessed && form_->isEdited()) { // A launch that was kept from before has come back.
+        run();
     }
     if (lab_ && (result.edited || !document_.isEdited())) {
         Q_EMIT labEdited(result.edited);

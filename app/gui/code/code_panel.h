@@ -85,6 +85,7 @@ private:
     model::Document document_;
     const lab::Lab* lab_ = nullptr;
     const lab::Exercise* exercise_ = nullptr;
+    std::string lastOwnFile_;
     Settings labSettings_;
     std::optional<double> labPoint_;
     Arrangement arrangement_ = Arrangement::Halves;

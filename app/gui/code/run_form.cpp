@@ -6,6 +6,7 @@
 #include <QComboBox>
 #include <QLineEdit>
 #include <QProcess>
+#include <utility>
 
 namespace atlas::gui {
 
@@ -71,23 +72,27 @@ void RunForm::offer(const std::vector<lab::LaunchForm>& kernels) {
     for (const lab::LaunchForm& form : kernels) {
         kernel_->addItem(qt(form.kernel));
     }
-    kernel_->findText(chosen) >= 0 ? kernel_->setCurrentText(chosen) : choose(0);
+    const int index = std::max(kernel_->findText(chosen), 0);
+    kernel_->setCurrentIndex(index);
+    if (kernels.empty() || kernels[index].kernel != guess_.kernel) {
+        choose(index);
+    } else {
+        guess_ = kernels[index];
+    }
 }
 
 void RunForm::choose(int index) {
-    lab::LaunchForm form = offered_.empty() ? lab::LaunchForm() : offered_.at(index);
-    const auto before = std::ranges::find(offered_, shown_, &lab::LaunchForm::kernel);
-    if (offered_.empty()) {
-        kept_.clear();
-    } else if (before != offered_.end() && written() != *before) {
-        kept_[shown_] = written();
+    const lab::LaunchForm before = written();
+    if (!guess_.kernel.empty()) {
+        kept_[{guess_.kernel, guess_.arguments}] = before;
     }
-    shown_ = form.kernel;
-    if (kept_.contains(shown_)) {
-        form = kept_.at(shown_);
-    } else if (before != offered_.end() && before->arguments == form.arguments) { // Another version of one kernel.
-        form = written();
-    }
+    const lab::LaunchForm guessBefore =
+        std::exchange(guess_, offered_.empty() ? lab::LaunchForm() : offered_.at(index));
+    const auto kept = kept_.find({guess_.kernel, guess_.arguments});
+    // With the same parameters, it is most likely another version of the kernel before, or that one renamed.
+    const lab::LaunchForm form = kept != kept_.end() && kept->second != guess_                         ? kept->second
+                                 : !guess_.kernel.empty() && guess_.arguments == guessBefore.arguments ? before
+                                                                                                       : guess_;
     grid_->setText(qt(form.grid));
     block_->setText(qt(form.block));
     shared_->setText(qt(form.sharedBytes));
@@ -95,7 +100,7 @@ void RunForm::choose(int index) {
 }
 
 lab::LaunchForm RunForm::written() const {
-    return {shown_, textIn(grid_), textIn(block_), textIn(shared_), textIn(arguments_)};
+    return {guess_.kernel, textIn(grid_), textIn(block_), textIn(shared_), textIn(arguments_)};
 }
 
 void RunForm::fill(lab::Trial& trial) const {

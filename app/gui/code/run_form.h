@@ -20,6 +20,7 @@ public:
     /// Keeps what the user has written, while their kernel is among these.
     void offer(const std::vector<lab::LaunchForm>& kernels);
     void fill(lab::Trial& trial) const;
+    bool isEdited() const { return !guess_.kernel.empty() && written() != guess_; }
 
 Q_SIGNALS:
     void submitted();
@@ -30,8 +31,9 @@ private:
     lab::LaunchForm written() const;
 
     std::vector<lab::LaunchForm> offered_;
-    std::string shown_;                           ///< The kernel that the fields are for.
-    std::map<std::string, lab::LaunchForm> kept_; ///< What the user wrote for the others.
+    lab::LaunchForm guess_; ///< For the kernel that the fields are of.
+    /// What the user wrote, by a kernel's name and guessed arguments.
+    std::map<std::pair<std::string, std::string>, lab::LaunchForm> kept_;
     QWidget* launch_;
     QWidget* program_;
     QComboBox* kernel_;

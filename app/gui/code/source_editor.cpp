@@ -5,7 +5,6 @@
 
 #include <QRegularExpression>
 
-#include <Qsci/qscicommandset.h>
 #include <algorithm>
 #include <set>
 
@@ -43,13 +42,6 @@ SourceEditor::SourceEditor(const ViewState& view) : view_(view) {
     markerDefine(Circle, Breakpoint);
     markerDefine(Background, Lit);
     setAcceptDrops(false); // A dropped file is opened by the window.
-    // These keys are the window's. Scintilla would delete, swap or copy lines with them.
-    for (const Qt::Key key : {Qt::Key_L, Qt::Key_T, Qt::Key_D, Qt::Key_U, Qt::Key_BracketLeft, Qt::Key_BracketRight,
-                              Qt::Key_Plus, Qt::Key_Minus}) {
-        if (QsciCommand* command = standardCommands()->boundTo((Qt::CTRL | key).toCombined())) {
-            command->setKey(0);
-        }
-    }
     SendScintilla(SCI_SETMOUSEDWELLTIME, 300);
     applyLook();
 
@@ -141,8 +133,8 @@ void SourceEditor::showFindings(const std::vector<sim::Finding>& findings) {
 
 void SourceEditor::resizeEvent(QResizeEvent* event) {
     QsciScintilla::resizeEvent(event);
-    if (!findings_.empty()) {
-        layOutNotes();
+    if (!findings_.empty() || !costs_.empty()) {
+        layOutCosts();
     }
 }
 
@@ -164,21 +156,26 @@ void SourceEditor::layOutNotes() {
     }
 }
 
-void SourceEditor::showCosts(const std::map<int, Strings>& costs) {
+void SourceEditor::layOutCosts() {
     const auto widthOf = [this](const Strings& notes) {
         return SendScintilla(SCI_TEXTWIDTH, CostNote, (join(notes, " ") + "  ").c_str());
     };
     clearMarginText();
     long widest = 0;
-    for (auto [line, notes] : costs) {
+    for (auto [line, notes] : costs_) {
         while (notes.size() > 1 && widthOf(notes) > width() / 4) {
             notes.pop_back();
         }
         setMarginText(line - 1, qt(join(notes, " ") + " "), CostNote);
         widest = std::max(widest, widthOf(notes));
     }
-    setMarginWidth(Costs, static_cast<int>(widest));
+    setMarginWidth(Costs, widest > width() / 3 ? 0 : static_cast<int>(widest)); // The code comes first.
     layOutNotes();
+}
+
+void SourceEditor::showCosts(const std::map<int, Strings>& costs) {
+    costs_ = costs;
+    layOutCosts();
 
     // They may be of another kernel, further down.
     const auto lineAt = [this](long row) {

@@ -36,10 +36,12 @@ private:
     void applyLook();
     /// Scintilla does not wrap a note, so each is folded to the room that there is.
     void layOutNotes();
+    void layOutCosts();
     void colour();
 
     const ViewState& view_;
     std::vector<sim::Finding> findings_;
+    std::map<int, Strings> costs_;
 };
 
 } // namespace atlas::gui

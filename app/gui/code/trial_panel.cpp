@@ -15,6 +15,18 @@
 #include <utility>
 
 namespace atlas::gui {
+namespace {
+
+/// In sectors or in passes. An atomic's lanes take turns at one address.
+uint32_t costOf(const sim::Access& access) {
+    const bool isShared = access.space == ptx::Space::Shared;
+    if (access.kind == sim::Access::Kind::Atomic) {
+        return isShared ? countAtomicWavefronts(access) : sim::AtomicCost(access).sectors;
+    }
+    return isShared ? countWavefronts(access) : countSectors(access);
+}
+
+} // namespace
 
 TrialPanel::TrialPanel(const ViewState& view, const model::Content& content, model::Installation installation,
                        Listings& listings)
@@ -99,6 +111,7 @@ void TrialPanel::clear(const Path& file) {
     next_.reset();
     awaitedFinding_.reset();
     hints_.clear();
+    setCurrentWidget(text_);
     file_ = file;
     result_ = {};
     stepper_->want({});
@@ -138,11 +151,7 @@ void TrialPanel::showLine(int line) {
     for (const sim::WarpSteps::Step& step : result_.report.steps.steps) {
         if (step.access && step.where.line == line && listings_.isInSource(step.where)) {
             const bool inShared = step.access->space == ptx::Space::Shared;
-            if (const int cost = static_cast<int>(!inShared ? countSectors(*step.access)
-                                                  : step.access->kind == sim::Access::Kind::Atomic
-                                                      ? countAtomicWavefronts(*step.access)
-                                                      : countWavefronts(*step.access));
-                cost > most) {
+            if (const int cost = static_cast<int>(costOf(*step.access)); cost > most) {
                 most = cost;
                 isShared = inShared;
                 warp.costliestGlobal = warp.costliestShared = warp.firstGlobalLoad = step.access;
@@ -151,7 +160,9 @@ void TrialPanel::showLine(int line) {
     }
     const lab::Point point{.firstWarp = warp, .picture = isShared ? lab::Picture::Banks : lab::Picture::Sectors};
     picture_->present(most > 0 ? &point : nullptr);
-    const char* unit = isShared    ? (most == 1 ? "pass through the banks" : "passes through the banks")
+    const bool takesTurns = most > 1 && warp.costliestGlobal && warp.costliestGlobal->kind == sim::Access::Kind::Atomic;
+    const char* unit = takesTurns  ? "turns"
+                       : isShared  ? (most == 1 ? "pass through the banks" : "passes through the banks")
                        : most == 1 ? "sector"
                                    : "sectors";
     lineTitle_->setText(

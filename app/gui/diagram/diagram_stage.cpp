@@ -188,7 +188,16 @@ void DiagramStage::showOverlay() {
 
 void DiagramStage::startTour(const diagram::Tour& tour) {
     compareWith(nullptr);
+    overlaySwitch_->setChecked(false);
     tour_->start(tour);
+}
+
+bool DiagramStage::stepTour(int steps) {
+    return tour_->advance(steps);
+}
+
+bool DiagramStage::isPlain() const {
+    return !comparedWith_ && !tour_->step() && !(overlaySwitch_->isVisible() && overlaySwitch_->isChecked());
 }
 
 void DiagramStage::followTour() {

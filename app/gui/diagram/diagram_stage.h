@@ -32,6 +32,10 @@ public:
     void setOverlay(std::optional<Overlay> overlay);
     void showOverlay();
     void startTour(const diagram::Tour& tour);
+    /// False where there is no tour, or no such step of it.
+    bool stepTour(int steps);
+    /// With no comparison, tour or run on it.
+    bool isPlain() const;
     /// Null ends the comparison.
     void compareWith(const hardware::Device* other);
     /// Throws InputError.

@@ -57,6 +57,14 @@ void TourBar::end() {
     }
 }
 
+bool TourBar::advance(int steps) {
+    const bool exists = tour_ && position_ + steps < tour_->steps.size();
+    if (exists) {
+        goTo(position_ + steps);
+    }
+    return exists;
+}
+
 void TourBar::goTo(size_t position) {
     position_ = position;
     const bool isLast = position_ + 1 == tour_->steps.size();

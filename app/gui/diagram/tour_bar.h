@@ -20,6 +20,8 @@ public:
 
     void start(const diagram::Tour& tour);
     void end();
+    /// False where there is no such step.
+    bool advance(int steps);
     /// Null between tours.
     const diagram::Tour::Step* step() const { return tour_ ? &tour_->steps[position_] : nullptr; }
 

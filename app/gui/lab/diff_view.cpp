@@ -28,7 +28,7 @@ void showDiff(QWidget& parent, const ViewState& view, const std::string& title, 
     }
     text->moveCursor(QTextCursor::Start);
     dialog->setLayout(arrange(QBoxLayout::TopToBottom, {text}, text));
-    dialog->resize(QSize(560, 480) * view.zoom());
+    dialog->resize((QSize(560, 480) * view.zoom()).boundedTo(parent.size() * 0.8));
     dialog->show();
 }
 

@@ -150,13 +150,18 @@ QPointF LabChart::inScene(QPointF share) const {
 
 QColor LabChart::colourOf(const Trace& trace) const {
     const Palette palette = view_.palette();
-    if (trace.source == lab::Source::Published || trace.source == lab::Source::Calculated) {
-        return trace.source == lab::Source::Published ? palette.text : palette.inactive;
+    if (trace.source == lab::Source::Published) {
+        return palette.text;
     }
-    const auto isColoured = [](const Trace& other) { return other.source <= lab::Source::Measured; };
     const std::array colours{qt(palette.memory), qt(palette.compute), qt(palette.scheduling),
                              qt(blend(palette.memory, palette.fault, 0.5)),
                              qt(blend(palette.compute, palette.text, 0.4))};
+    if (trace.source == lab::Source::Calculated) { // The first is grey, and the others tinted to be told from it.
+        const size_t before = std::ranges::count(data_.traces.data(), &trace, trace.source, &Trace::source);
+        return before == 0 ? palette.inactive
+                           : qt(blend(colours.at((before + 1) % colours.size()).toStdString(), palette.inactive, 0.6));
+    }
+    const auto isColoured = [](const Trace& other) { return other.source <= lab::Source::Measured; };
     return colours.at(std::count_if(data_.traces.data(), &trace, isColoured) % colours.size());
 }
 
@@ -198,7 +203,7 @@ void LabChart::drawForeground(QPainter* painter, const QRectF&) {
         drawLevel(*painter, result_.ceiling, view_.palette().inactive,
                   (pinned_.empty() || !result_.backend ? "" : result_.backend->device.name() + " ") +
                       plan.ceilingLabel + " (published): " + formatNumber(result_.ceiling) + " " + plan.unit,
-                  Qt::AlignRight);
+                  barCount_ > 0 ? Qt::AlignLeft : Qt::AlignRight); // A ladder rises to the right.
     }
     for (Position at; at.series < data_.traces.size(); ++at.series) {
         const Trace& trace = data_.traces[at.series];
@@ -237,8 +242,11 @@ void LabChart::drawMarker(QPainter& painter, Position position) const {
     if (trace.style == Style::Bars && barCount_ == 1) {
         painter.setFont(fontOf(view_, 11));
         painter.setPen(palette.text);
-        painter.drawText(QRectF(centre.x() - 60, centre.y() - 7 * view_.zoom() - 30, 120, 29),
-                         Qt::AlignHCenter | Qt::AlignBottom, qt(formatNumber(trace.points[position.point].second)));
+        const QString value = qt(formatNumber(trace.points[position.point].second));
+        const QRectF label = painter.boundingRect(QRectF(centre.x() - 60, centre.y() - 7 * view_.zoom() - 30, 120, 29),
+                                                  Qt::AlignHCenter | Qt::AlignBottom, value);
+        painter.fillRect(label, QColor(palette.background));
+        painter.drawText(label, value);
     }
 }
 

@@ -149,6 +149,7 @@ QWidget* LabPanel::makeBody() {
     column->insertLayout(2, heading);
     column->insertWidget(column->indexOf(note_), change_, 0, Qt::AlignLeft);
     column->insertSpacing(column->indexOf(pictureTitle_), 8);
+    column->insertStretch(column->indexOf(note_)); // For when there is no chart to take the room.
     column->insertLayout(column->indexOf(note_),
                          arrange(QBoxLayout::LeftToRight, {verdict_, goOn_, why_, onDiagram_, pin_, more_}, verdict_));
     auto* body = new QWidget;
@@ -302,6 +303,9 @@ void LabPanel::clearResult() {
 
 void LabPanel::showResult(lab::LabResult result) {
     result_ = std::move(result);
+    if (program_ && !result_.saved) {
+        appendOnce(result_.notes, "The kernel was edited, and what is said of the lab’s own may not hold.");
+    }
     run_->setEnabled(lab_ != nullptr);
     goOn_->setVisible(lab_ && !isRunning() && result_.canGoOn());
     run_->setText(isRunning() ? "Stop" : "Run");
@@ -389,7 +393,8 @@ void LabPanel::showChoice() {
     onDiagram_->setVisible(point && point->large.launches > 0 && point->large.outcome.timing);
     showParts();
     change_->setText(point ? qt(result_.changeAt(*point)).replace("&", "&&") + " · see the change" : "");
-    const std::string series = point && std::ranges::count_if(result_.series, &lab::Series::wasRun) > 1
+    const std::string series = point && std::ranges::count_if(result_.series, &lab::Series::wasRun) > 1 &&
+                                       !contains(lowered(point->pictureTitle), lowered(chart_->chosenSeries().name))
                                    ? " (" + chart_->chosenSeries().name + ")"
                                    : "";
     pictureTitle_->setText(point ? qt("Why: " + point->pictureTitle + series) : "");

@@ -96,13 +96,14 @@ void PlaylistEditor::layOut() {
                     button("removeStep", "Remove", remove)},
                    nullptr, {}, 6));
     column->addLayout(arrange(QBoxLayout::LeftToRight,
-                              {button("openPlaylist", "Open…", [this] { askToOpen(); }),
+                              {button("newPlaylist", "New", [this] { startAnother(); }),
+                               button("openPlaylist", "Open…", [this] { askToOpen(); }),
                                button("savePlaylist", "Save as…", [this] { askToSave(); }),
                                button("playFromHere", "Play from here", [this, play] { play(steps_->currentRow()); }),
                                button("playAll", "Play", [play] { play(0); })},
                               nullptr, {}, 6));
     setLayout(column);
-    resize(460, 480);
+    resize(520, 480);
 }
 
 void PlaylistEditor::add(Playlist::Step step) {
@@ -110,7 +111,7 @@ void PlaylistEditor::add(Playlist::Step step) {
         Q_EMIT failed("A playlist may have at most " + std::to_string(limits::listItems) + " steps.");
         return;
     }
-    const int row = steps_->currentRow() + 1;
+    const int row = isVisible() ? steps_->currentRow() + 1 : steps_->count();
     playlist_.steps.insert(playlist_.steps.begin() + row, std::move(step));
     keep(row);
     caption_->setFocus();
@@ -149,9 +150,21 @@ void PlaylistEditor::askToSave() {
     }
 }
 
+bool PlaylistEditor::mayReplaceSteps() {
+    return isSaved_ || playlist_.steps.empty() ||
+           QMessageBox::question(this, "Playlist", "These steps are in no file of their own. Replace them?") ==
+               QMessageBox::Yes;
+}
+
+void PlaylistEditor::startAnother() {
+    if (mayReplaceSteps()) {
+        playlist_ = {};
+        keep(-1);
+    }
+}
+
 void PlaylistEditor::askToOpen() {
-    if (!isSaved_ && !playlist_.steps.empty() &&
-        QMessageBox::question(this, "Playlist", "Opening another replaces these steps. Go on?") != QMessageBox::Yes) {
+    if (!mayReplaceSteps()) {
         return;
     }
     try {

@@ -33,6 +33,8 @@ Q_SIGNALS:
 
 private:
     void layOut();
+    bool mayReplaceSteps();
+    void startAnother();
     void askToOpen();
     void askToSave();
     void moveBy(int rows);

@@ -1,6 +1,7 @@
 #include "gui/teaching/presenter.h"
 
 #include "gui/device_choice.h"
+#include "gui/diagram/diagram_stage.h"
 #include "gui/lab/lab_panel.h"
 #include "gui/main_window.h"
 #include "gui/teaching/veil.h"
@@ -41,9 +42,9 @@ bool isTyping() {
                      focus->inherits("QAbstractSpinBox"));
 }
 
-bool focusTakesArrows() {
+bool focusTakesArrows(bool chartMay) {
     const QWidget* focus = QApplication::focusWidget();
-    return isTyping() || (focus && (focus->inherits("QSlider") || focus->inherits("QGraphicsView")));
+    return isTyping() || (focus && (focus->inherits("QSlider") || (chartMay && focus->inherits("QGraphicsView"))));
 }
 
 } // namespace
@@ -75,7 +76,10 @@ Presenter::Presenter(MainWindow& window, const model::Content& content, ViewStat
     setLayout(row);
     connect(previous_, &QPushButton::clicked, this, [this] { advance(-1); });
     connect(next_, &QPushButton::clicked, this, [this] { advance(1); });
-    connect(views_, &QButtonGroup::idClicked, this, [this](int shown) { window_.showView(static_cast<View>(shown)); });
+    connect(views_, &QButtonGroup::idClicked, this, [this](int shown) {
+        window_.showView(static_cast<View>(shown));
+        setFocus(); // Or an editor would take the clicker's keys for text.
+    });
     connect(hide_, &QPushButton::clicked, this, &Presenter::toggleHidden);
     connect(spotlight_, &QPushButton::toggled, this,
             [this](bool on) { veil_->setKind(on ? Veil::Kind::Spotlight : Veil::Kind::None); });
@@ -83,9 +87,12 @@ Presenter::Presenter(MainWindow& window, const model::Content& content, ViewStat
 }
 
 void Presenter::start(model::Playlist playlist, size_t position) {
-    playlist_ = std::move(playlist);
-    position_ = std::min(position, std::max<size_t>(playlist_.steps.size(), 1) - 1);
-    if (!playlist_.steps.empty()) {
+    const bool hasSteps = !playlist.steps.empty();
+    if (hasSteps || stepsPage_ != window_.place().page) {
+        playlist_ = std::move(playlist);
+        position_ = std::min(position, std::max<size_t>(playlist_.steps.size(), 1) - 1);
+    }
+    if (hasSteps) {
         window_.lab().unpinAll(); // Those of its preparation are no part of the lecture.
     }
     if (!view_.isPresenting()) {
@@ -97,7 +104,7 @@ void Presenter::start(model::Playlist playlist, size_t position) {
             window_.setWindowState(stateBefore_ | Qt::WindowFullScreen);
         }
     }
-    playlist_.steps.empty() ? follow() : showStep();
+    hasSteps ? showStep() : follow();
     fitZoom();
     next_->setFocus();
 }
@@ -145,6 +152,9 @@ void Presenter::fitZoom() {
 }
 
 void Presenter::advance(int steps) {
+    if (window_.view() == View::Diagram && window_.diagrams().stepTour(steps)) {
+        return;
+    }
     if (steps > 0 && window_.view() == View::Lab && window_.lab().hidesSeries()) {
         window_.lab().revealNext();
         follow();
@@ -163,6 +173,7 @@ void Presenter::showStep() {
     window_.showStep(step);
     stepsPage_ = window_.place().page;
     follow();
+    setFocus();
 }
 
 void Presenter::toggleHidden() {
@@ -177,8 +188,9 @@ bool Presenter::takeKey(const QKeyEvent& key) {
         return true;
     }
     const int code = key.key();
-    const bool steps = !playlist_.steps.empty() || window_.view() == View::Lab;
-    const bool takesArrows = steps && !focusTakesArrows();
+    const bool steps = !playlist_.steps.empty() || window_.view() == View::Lab ||
+                       (window_.view() == View::Diagram && !window_.diagrams().isPlain());
+    const bool takesArrows = steps && !focusTakesArrows(playlist_.steps.empty());
     if ((steps && code == Qt::Key_PageDown) || (takesArrows && code == Qt::Key_Right)) {
         advance(1);
     } else if ((steps && code == Qt::Key_PageUp) || (takesArrows && code == Qt::Key_Left)) {

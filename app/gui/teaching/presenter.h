@@ -26,7 +26,7 @@ class Presenter : public QWidget {
 public:
     Presenter(MainWindow& window, const model::Content& content, ViewState& view);
 
-    /// With no steps, it presents whatever the window shows.
+    /// With no steps, it presents whatever the window shows: the playlist that was left, if it is still at that step.
     void start(model::Playlist playlist = {}, size_t position = 0);
     void stop();
     size_t position() const { return position_; }

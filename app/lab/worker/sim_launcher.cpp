@@ -28,6 +28,26 @@ std::vector<sim::Buffer*> allocate(sim::DeviceMemory& memory, const std::vector<
     return buffers;
 }
 
+/// An integer for a float, or the reverse, has the right width and quite another value.
+std::vector<sim::Finding> mistypedArguments(const ptx::Module& module, const LaunchRequest& request) {
+    const ptx::Function& kernel = module.kernel(request.kernel);
+    const Strings types = ptx::parameterTypes(kernel.name);
+    std::vector<sim::Finding> warnings;
+    for (size_t index = 0; index < types.size() && types.size() == request.arguments.size(); ++index) {
+        const Argument& given = request.arguments[index];
+        const std::string type(trimmed(types[index]));
+        const Strings others =
+            given.type->isFloat ? Strings{"int", "unsigned int", "long", "unsigned long"} : Strings{"float", "double"};
+        if (!given.count && given.value != 0 && contains(others, type) && !kernel.body.empty()) {
+            warnings.emplace_back("invalid-launch", module.locate(kernel.body.front()),
+                                  "argument " + std::to_string(index) + " is declared " + type + " and was given as " +
+                                      given.type->name + ", so the kernel sees another number.",
+                                  false);
+        }
+    }
+    return warnings;
+}
+
 class SequenceRun {
 public:
     SequenceRun(SimLauncher& launcher, const hardware::Device& device, const SequenceRequest& request)
@@ -215,6 +235,11 @@ LaunchResult SimLauncher::launch(const LaunchRequest& request) {
     }
 
     LaunchResult result = launchIn(memory, request.kernel, launch, options);
+    if (options.check) {
+        const std::vector<sim::Finding> warnings = mistypedArguments(module_, request);
+        result.outcome.findings.insert(result.outcome.findings.end() - (result.outcome.finished ? 0 : 1),
+                                       warnings.begin(), warnings.end());
+    }
     for (size_t position = 0; position < buffers.size() && result.outcome.finished; ++position) {
         if (request.output == position) {
             result.output = bytesOf(*buffers[position]);

@@ -39,7 +39,10 @@ std::string plot(Calculation::Curve curve) {
     }
     const auto [low, high] = std::ranges::minmax(curve.points, {}, &std::pair<double, double>::second);
     const Axis xs = Axis::over(curve.points.front().first, curve.points.back().first, curve.logarithmic ? 10 : 0, 4);
-    const Axis ys = Axis::over(low.second, curve.isShare ? 1 : high.second, curve.logarithmic ? 10 : 0, 4);
+    Axis ys = Axis::over(low.second, curve.isShare ? 1 : high.second, curve.logarithmic ? 10 : 0, 4);
+    if (ys.ticks.size() < 2) { // Too short a range for powers of ten.
+        ys = Axis::over(0, high.second, 0, 4);
+    }
     const auto x = [&](double value) { return formatDecimals(left + width * xs.shareAt(value), 1); };
     const auto y = [&](double value) { return formatDecimals(top + height * (1 - ys.shareAt(value)), 1); };
 

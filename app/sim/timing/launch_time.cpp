@@ -67,6 +67,9 @@ public:
             caches_.atomicCycles > 0 ? caches_.atomicCycles + device_.number("dram_latency_cycles") : 0;
         work[SmWork::Cycles] = std::max({evenCycles, lastFinish(evenCycles), atomicCycles});
         Timing timing = explain(device_, placement_, work, caches_.atomicCycles, recording_.flops);
+        if (atomicCycles > evenCycles) {
+            chargeAtomics(atomicCycles / evenCycles - 1);
+        }
         const double allWaits = std::reduce(waits_.begin(), waits_.end());
         for (size_t index = 0; index < waits_.size(); ++index) {
             if (const Location& where = recording_.kernel.instructions[index].where; waits_[index] > 0) {
@@ -83,6 +86,21 @@ private:
             static_cast<double>(launch.spillStoreBytes * launch.block.count() * placement_.residentBlocks);
         return replayOnSm({device_, code_, placement_, caches_, excerpts, share_, spilled > placement_.l1Bytes, waits_},
                           blocks);
+    }
+
+    /// The queue at a contended address is not replayed. Its waits are that many times all the others.
+    void chargeAtomics(double multiple) {
+        std::vector<size_t> atomics;
+        for (size_t index = 0; index < waits_.size(); ++index) {
+            const Form& form = recording_.kernel.instructions[index].form;
+            if (form.kind == Form::Kind::Atomic && form.space != ptx::Space::Shared) {
+                atomics.push_back(index);
+            }
+        }
+        const double extra = multiple * std::max(std::reduce(waits_.begin(), waits_.end()), 1.0);
+        for (const size_t index : atomics) {
+            waits_[index] += extra / static_cast<double>(atomics.size());
+        }
     }
 
     /// Excerpts miss a block's first loads and last stores, which may be all that reach DRAM.
@@ -152,7 +170,17 @@ private:
         const Excerpt alone =
             excerptOf(recording_.kernel, heaviest,
                       std::min(1.0, mostInstructions / static_cast<double>(heaviest.instructionsKept)));
-        const double cyclesPerInstruction = replay({&alone, 1}, 1)[SmWork::Cycles] / alone.instructions;
+        // A block lasts as long as its longest warp, whether or not the others keep it company.
+        double longestWarp = 1;
+        for (const std::vector<WarpTrace::Visit>& visits : alone.visits) {
+            double length = 0;
+            for (const WarpTrace::Visit& visit : visits) {
+                const BasicBlock& code = recording_.kernel.blocks[visit.basicBlock];
+                length += code.endInstruction - code.firstInstruction;
+            }
+            longestWarp = std::max(longestWarp, length);
+        }
+        const double cyclesPerInstruction = replay({&alone, 1}, 1)[SmWork::Cycles] / longestWarp;
 
         // A block starts once all but a wave of those before it are done.
         std::vector<double> before(parts.size() + 1);
@@ -162,7 +190,7 @@ private:
         double last = 0;
         for (size_t index = 0; index < parts.size(); ++index) {
             const double start = before[index - std::min(index, waveParts)] / totalWork_ * evenCycles;
-            last = std::max(last, start + parts[index].heaviest * cyclesPerInstruction);
+            last = std::max(last, start + parts[index].longestWarp * cyclesPerInstruction);
         }
         return last;
     }

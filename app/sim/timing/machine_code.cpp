@@ -136,19 +136,23 @@ const std::vector<MachineOp>& MachineCode::block(uint32_t basicBlock) {
     double storesDue = 0.5;
     int untilUse = -1;
     for (const uint32_t position : schedule(kernel_, lowering_, basicBlock, registers_)) {
+        const Lowered& one = lowered.code[position];
+        const auto spill = [&](Kind kind) {
+            MachineOp op{kind, Pipe::Memory, 1, memoryCycles};
+            op.instruction = one.instruction;
+            return op;
+        };
         loadsDue += spillsIn(lowered) ? spillLoadsPerOp_ : 0;
         while (loadsDue >= 1) {
             --loadsDue;
-            append(code, {Kind::SpillLoad, Pipe::Memory, 1, memoryCycles}, {},
-                   untilUse < 0 ? std::vector{spilled} : std::vector<uint32_t>());
+            append(code, spill(Kind::SpillLoad), {}, untilUse < 0 ? std::vector{spilled} : std::vector<uint32_t>());
             untilUse = untilUse < 0 ? spillLoadLead : untilUse;
         }
         storesDue += spillsIn(lowered) ? spillStoresPerOp_ : 0;
         while (storesDue >= 1) {
             --storesDue;
-            append(code, {Kind::SpillStore, Pipe::Memory, 1, memoryCycles}, {}, {});
+            append(code, spill(Kind::SpillStore), {}, {});
         }
-        const Lowered& one = lowered.code[position];
         std::vector<uint32_t> reads = one.reads;
         if (one.pipe != Pipe::Folded && untilUse >= 0) {
             if (untilUse == 0) {
