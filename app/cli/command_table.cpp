@@ -12,7 +12,8 @@ const std::vector<Command>& commands() {
     static const Option backend{"--backend", "auto|cuda|sim", "Where kernels run; auto takes the GPU where it works"};
     static const Option noCheck{"--no-check", "", "Check only bounds and alignment", Flag};
     static const Option noTiming{"--no-timing", "", "Skip the timing model", Flag};
-    static const Option sample{"--sample", "", "Run only enough blocks to estimate the time and counters", Flag};
+    static const Option sample{"--sample", "",
+                               "Run only enough blocks to estimate the time and counters, with no checks", Flag};
     static const Option debug{"--debug", "", "Compile as nvcc -G does", Flag};
     static const Option include{"-I", "DIR", "A folder of headers", Repeated};
     static const Option define{"-D", "NAME[=VALUE]", "Define a macro", Repeated};

@@ -151,13 +151,16 @@ void MainWindow::showStep(const Playlist::Step& step) {
         lab_->reset(lab->parameters.settings(step.settings));
     } else if (const diagram::Diagram* diagram = content_.findDiagram(model::idWithin("diagram", target))) {
         diagrams_->setSettings(diagram->parameters.settings(step.settings));
+    } else if (model::kindOfFile(target) == FileKind::Source) {
+        code_->setLaunch(step.settings);
     }
     const glossary::Page* page = content_.glossary().find(target);
     const bool hasStage = !page || lab || page->kind == glossary::Page::Kind::Exercise;
-    showView(step.view != View::Usual                             ? step.view
-             : hasStage                                           ? View::Usual
-             : content_.diagramsOf(*page, view_.device()).empty() ? View::Page
-                                                                  : View::Diagram);
+    showView(step.view != View::Usual ? step.view
+             : hasStage               ? View::Usual
+             : page->kind == glossary::Page::Kind::Calculator || content_.diagramsOf(*page, view_.device()).empty()
+                 ? View::Page
+                 : View::Diagram);
     lab_->hideSeries(step.hidesChart);
     if (lab && view() == View::Lab) {
         lab_->run();
@@ -176,6 +179,7 @@ Playlist::Step MainWindow::currentStep() const {
         step.device.clear(); // The run has its own.
     } else if (step.view >= View::Code && !here.code.empty()) {
         step.target = here.code;
+        step.settings = code_->launch();
     } else if (step.view >= View::Lab && lab) {
         step.target = "lab/" + lab->id;
         step.settings = changesFromDefaults(lab->parameters, lab_->settings());

@@ -87,7 +87,7 @@ QWidget* ParameterBar::makePlayButton(QSlider* slider) {
     button->setCheckable(true);
     auto* timer = new QTimer(button);
     connect(button, &QPushButton::toggled, timer, [=](bool playing) {
-        if (playing && slider->value() == slider->maximum()) {
+        if (playing && slider->value() >= slider->maximum() - 1) {
             slider->setValue(slider->minimum());
         }
         playing ? timer->start(playMilliseconds) : timer->stop();

@@ -6,6 +6,7 @@
 #include <QGuiApplication>
 #include <QLoggingCategory>
 #include <QWebEngineUrlScheme>
+#include <iostream>
 
 #if __has_include(<unistd.h>)
 #include <unistd.h>
@@ -22,6 +23,14 @@ bool isRoot() {
 #endif
 }
 
+/// Without a screen Qt remarks on what it lacks, which reads as a failure.
+void dropRemarksOnTheScreen(QtMsgType type, const QMessageLogContext& context, const QString& message) {
+    if (!message.contains("propagateSizeHints") && !message.contains("No suitable graphics backend") &&
+        !message.contains("XDG_RUNTIME_DIR")) {
+        std::cerr << qFormatLogMessage(type, context, message).toStdString() + "\n";
+    }
+}
+
 } // namespace
 
 void prepareForWebEngine(bool offscreen, bool rendersInSoftware) {
@@ -33,6 +42,7 @@ void prepareForWebEngine(bool offscreen, bool rendersInSoftware) {
     }
     if (offscreen) {
         qputenv("QT_QPA_PLATFORM", "offscreen");
+        qInstallMessageHandler(dropRemarksOnTheScreen);
     }
     if (rendersInSoftware || qgetenv("QT_QPA_PLATFORM") == "offscreen") {
         flags += " --disable-gpu";

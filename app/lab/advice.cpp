@@ -31,16 +31,24 @@ struct Effort {
     uint64_t waste() const { return taken - std::min(taken, least); }
 };
 
-Effort sectorsOf(const Counters& counters) {
-    const uint64_t requests = counters.globalLoadRequests + counters.globalStoreRequests;
-    return {requests, counters.globalLoadSectors + counters.globalStoreSectors,
-            std::max(requests, (counters.globalLoadBytes + counters.globalStoreBytes) / hardware::sectorBytes)};
+Effort loadSectorsOf(const Counters& counters) {
+    return {counters.globalLoadRequests, counters.globalLoadSectors,
+            std::max(counters.globalLoadRequests, counters.globalLoadBytes / hardware::sectorBytes)};
 }
 
-Effort passesOf(const Counters& counters) {
-    const uint64_t taken = counters.sharedLoadWavefronts + counters.sharedStoreWavefronts;
-    return {counters.sharedLoadRequests + counters.sharedStoreRequests, taken,
-            taken - counters.sharedLoadConflicts - counters.sharedStoreConflicts};
+Effort storeSectorsOf(const Counters& counters) {
+    return {counters.globalStoreRequests, counters.globalStoreSectors,
+            std::max(counters.globalStoreRequests, counters.globalStoreBytes / hardware::sectorBytes)};
+}
+
+Effort loadPassesOf(const Counters& counters) {
+    return {counters.sharedLoadRequests, counters.sharedLoadWavefronts,
+            counters.sharedLoadWavefronts - counters.sharedLoadConflicts};
+}
+
+Effort storePassesOf(const Counters& counters) {
+    return {counters.sharedStoreRequests, counters.sharedStoreWavefronts,
+            counters.sharedStoreWavefronts - counters.sharedStoreConflicts};
 }
 
 Effort atomicTurnsOf(const Counters& counters) {
@@ -63,10 +71,12 @@ struct Cost {
 };
 
 constexpr auto costs = std::to_array<Cost>({
-    {sectorsOf, "sect", "is not coalesced", "sectors", "memory-coalescing"},
-    {passesOf, "pass", "has bank conflicts", "passes", "bank-conflict"},
-    {atomicTurnsOf, "turns", "has atomics that are served one by one", "turns", "atomic-operation"},
-    {constantsOf, "const", "reads constant memory by lane", "addresses", "constant-memory"},
+    {loadSectorsOf, "sect", "is not coalesced", "sectors a load", "memory-coalescing"},
+    {storeSectorsOf, "sect", "is not coalesced", "sectors a store", "memory-coalescing"},
+    {loadPassesOf, "pass", "has bank conflicts", "passes a load", "bank-conflict"},
+    {storePassesOf, "pass", "has bank conflicts", "passes a store", "bank-conflict"},
+    {atomicTurnsOf, "turns", "has atomics that are served one by one", "turns a request", "atomic-operation"},
+    {constantsOf, "const", "reads constant memory by lane", "addresses a load", "constant-memory"},
 });
 
 std::optional<Advice> adviceOn(const sim::Outcome& outcome, const Cost& cost) {
@@ -83,7 +93,7 @@ std::optional<Advice> adviceOn(const sim::Outcome& outcome, const Cost& cost) {
         return std::nullopt;
     }
     return Advice{Path(worst->first.first).filename().string() + ":" + std::to_string(worst->first.second) + " " +
-                      cost.fault + ": " + each(effort.taken, effort.requests) + " " + cost.unit + " a request.",
+                      cost.fault + ": " + each(effort.taken, effort.requests) + " " + cost.unit + ".",
                   cost.term};
 }
 
@@ -113,7 +123,8 @@ std::vector<Advice> adviceOn(const LaunchResult& launch, int smCount) {
                           "local-memory"});
     }
     for (const Cost& cost : costs) {
-        if (const auto found = adviceOn(outcome, cost)) {
+        if (const auto found = adviceOn(outcome, cost);
+            found && (advice.empty() || advice.back().term != found->term)) {
             advice.push_back(*found);
         }
     }
@@ -144,7 +155,13 @@ Strings costsOf(const sim::Outcome& outcome, const std::pair<std::string, int>& 
     Strings notes;
     for (const Cost& cost : costs) {
         if (const Effort effort = cost.of(counters); effort.requests > 0) {
-            notes.push_back(each(effort.taken, effort.requests) + " " + cost.note);
+            const std::string unit = std::string(" ") + cost.note;
+            const std::string note = each(effort.taken, effort.requests) + unit;
+            if (notes.empty() || !notes.back().ends_with(unit)) {
+                notes.push_back(note);
+            } else if (notes.back() != note) { // The loads', and then the stores'.
+                notes.back() = replaced(notes.back(), unit, "/") + note;
+            }
         }
     }
     if (counters.threadInstructions < (hardware::warpSize - 1) * counters.warpInstructions) {

@@ -47,8 +47,9 @@ Verdict compare(const ReferencePlan& plan, const Scope& scope, const Argument& b
         sizes += expected[index] * expected[index];
         if (const bool matches = distance <= tolerance * std::abs(expected[index]) + absolute;
             !matches && wrong++ == 0) {
-            const std::string wanted = formatDecimals(expected[index], 6);
-            const std::string given = formatDecimals(found[index], 6);
+            const int decimals = buffer.type->isFloat ? 6 : 0;
+            const std::string wanted = formatDecimals(expected[index], decimals);
+            const std::string given = formatDecimals(found[index], decimals);
             first =
                 plan.output.name + "[" + std::to_string(index) + "] " +
                 (isUnwritten(index) ? "was never written, and should be " + wanted

@@ -191,6 +191,10 @@ LabResult parseRun(const std::string& text, const std::string& fileName, const h
     QJsonParseError error;
     const QJsonDocument document = QJsonDocument::fromJson(QByteArray::fromStdString(text), &error);
     const auto lineAt = [&](size_t offset) { return Location{fileName, countLineBreaks(text.substr(0, offset)) + 1}; };
+    if (error.error != QJsonParseError::NoError && !trimmed(text).empty() && !trimmed(text).starts_with('{') &&
+        !lowered(fileName).ends_with(".json")) {
+        throw InputError({fileName}, "is no .cu or .ptx file, saved run or playlist");
+    }
     if (error.error != QJsonParseError::NoError) {
         throw InputError(lineAt(error.offset),
                          "this saved run is cut short or damaged: " + error.errorString().toStdString());

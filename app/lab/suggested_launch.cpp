@@ -1,9 +1,16 @@
 #include "lab/suggested_launch.h"
 
+#include "support/suggestions.h"
+
+#include <array>
+
 namespace atlas::lab {
 namespace {
 
 constexpr int threads = 1024;
+constexpr std::array fieldNames{"kernel", "grid", "block", "shared", "arguments"};
+constexpr std::array fields{&LaunchForm::kernel, &LaunchForm::grid, &LaunchForm::block, &LaunchForm::sharedBytes,
+                            &LaunchForm::arguments};
 
 /// A C++ type as so many of one of `launch`'s.
 std::optional<std::pair<std::string, int>> elementsOf(std::string type) {
@@ -51,6 +58,26 @@ std::string argumentFor(const std::string& type, const ptx::Variable& parameter)
 }
 
 } // namespace
+
+Strings LaunchForm::settings() const {
+    Strings all;
+    for (size_t index = 0; index < fields.size(); ++index) {
+        all.push_back(fieldNames[index] + ("=" + this->*fields[index]));
+    }
+    return all;
+}
+
+LaunchForm LaunchForm::from(const Strings& settings) {
+    LaunchForm form;
+    for (const std::string& setting : settings) {
+        const size_t equals = setting.find('=');
+        form.*fields[oneOf("setting", setting.substr(0, equals), fieldNames)] = setting.substr(equals + 1);
+    }
+    if (contains(form.arguments, "@")) {
+        throw InputError("a step's arguments cannot come from a file");
+    }
+    return form;
+}
 
 LaunchForm suggestLaunch(const ptx::Module& module, const ptx::Function& kernel) {
     const Strings written = ptx::parameterTypes(kernel.name);

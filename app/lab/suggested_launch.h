@@ -12,6 +12,11 @@ struct LaunchForm {
     std::string sharedBytes = "0";
     std::string arguments;
 
+    /// As "name=value", for a playlist.
+    Strings settings() const;
+    /// Throws InputError, also for an argument that would be read from a file.
+    static LaunchForm from(const Strings& settings);
+
     bool operator==(const LaunchForm&) const = default;
 };
 

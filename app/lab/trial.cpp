@@ -8,7 +8,9 @@
 #include "ptx/parser.h"
 #include "support/limits.h"
 #include "support/number_format.h"
+#include "support/qt_json.h"
 
+#include <QRegularExpression>
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -50,7 +52,7 @@ public:
         const auto sources =
             root.empty() ? std::map<std::string, std::string>() : sourcesOf(trial_.file, trial_.text, root);
         Compilation compiled = isBuiltIn ? Compilation{programOf(*trial_.lab, capability)}
-                                         : compile(trial_.file, {capability, trial_.form.kernel, {}, trial_.text});
+                                         : compile(trial_.file, {capability, trial_.form.kernel, {}, textToCompile()});
         compiled.program.sources = sources;
         if (!compiled.errors.empty()) {
             result_.report.findings = compiled.errors;
@@ -73,6 +75,13 @@ public:
 private:
     sim::Options options() const {
         return {.check = true, .timeout = limits::editedKernelRun, .locatesCallers = true, .watch = trial_.watch};
+    }
+
+    /// The editor shows a PTX file's own lines, and not those of the source that it came from.
+    std::string textToCompile() const {
+        static const QRegularExpression sourceLine(R"(^[ \t]*\.loc\s.*$)", QRegularExpression::MultilineOption);
+        return lowered(trial_.file.extension().string()) == ".ptx" ? qt(trial_.text).remove(sourceLine).toStdString()
+                                                                   : trial_.text;
     }
 
     void describe(const cuda::Program& program) {

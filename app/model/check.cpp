@@ -3,6 +3,7 @@
 #include "diagram/legibility.h"
 #include "glossary/page_body.h"
 #include "lab/saved_run.h"
+#include "lab/suggested_launch.h"
 #include "lab/sweep.h"
 #include "model/check_kernels.h"
 #include "model/run_overlay.h"
@@ -302,7 +303,11 @@ std::string resolveTargetOrFile(const Content& content, const std::string& name)
 void checkStep(const Content& content, const Playlist::Step& step) {
     try {
         if (!step.device.empty() && !content.findDevice(step.device)) {
-            throw InputError("unknown device '" + step.device + "'");
+            Strings ids;
+            for (const hardware::Device& device : content.devices().devices()) {
+                ids.push_back(device.id());
+            }
+            throw InputError(unknownName("device", step.device, ids));
         }
         const FileKind kind = kindOfFile(step.target);
         if (kind == FileKind::Playlist || step.target.starts_with("playlist/")) {
@@ -312,8 +317,12 @@ void checkStep(const Content& content, const Playlist::Step& step) {
             kind == FileKind::None ? content.resolve(step.target) : resolveTargetOrFile(content, step.target);
         const lab::Lab* lab = content.findLab(idWithin("lab", target));
         const diagram::Diagram* diagram = content.findDiagram(idWithin("diagram", target));
+        if (kind == FileKind::Source) {
+            lab::LaunchForm::from(step.settings);
+            return;
+        }
         if (!lab && !diagram && !step.settings.empty()) {
-            throw InputError("only a lab or a diagram has parameters to set");
+            throw InputError("only a lab, a diagram or a source file has parameters to set");
         }
         (lab ? lab->parameters : diagram ? diagram->parameters : Parameters()).settings(step.settings);
     } catch (const InputError& error) {

@@ -167,6 +167,15 @@ void Runtime::run(Modules::Function& function, const sim::Launch& launch, const 
     lab::LaunchResult result = launcher.launchIn(allocations.memory(), function.name, launch, options);
     sim::Outcome& outcome = result.outcome;
     if (settings.options.timing && outcome.finished) {
+        const auto instructions = static_cast<double>(outcome.counters.warpInstructions);
+        if (const double ratio = instructions / timed.instructions; !outcome.timing && (ratio > 2 || ratio < 0.5)) {
+            // Its data has changed its work. This one is scaled, and the next is timed.
+            const double overhead = settings.device.number("launch_overhead_us");
+            timing.microseconds = overhead + (timing.microseconds - overhead) * ratio;
+            timing.summary = "Scaled from an earlier launch, by its instructions.";
+            timed.launches = 0;
+        }
+        timed.instructions = outcome.timing ? instructions : timed.instructions;
         outcome.timing = timing = outcome.timing.value_or(timing);
         queues.timeline.launch(stream, timing.microseconds, timing.activity.at("gpu_share"));
     }

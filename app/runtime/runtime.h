@@ -51,6 +51,7 @@ private:
         int launches = 0;
         std::vector<sim::Bytes> arguments;
         sim::Timing timing;
+        double instructions = 0; ///< Of the launch that was timed.
     };
 
     void run(Modules::Function& function, const sim::Launch& launch, const CallSite& site, int stream);

@@ -52,6 +52,10 @@ function show(view) {
   scrollPositions.set(shownKey, window.scrollY);
   shownKey = view.key;
   hidePreview();
+  const selection = document.getSelection();
+  if (selection) {
+    selection.removeAllRanges();
+  }
   page.innerHTML = view.html;
   typesetMaths(page);
   window.scrollTo(0, scrollPositions.get(view.key) || 0);

@@ -146,7 +146,7 @@ private Q_SLOTS:
             return gpuAtlas(all).out;
         };
         QVERIFY(with("f32:2").starts_with("6 5"));
-        VERIFY_CONTAINS(with("i32:2"), "is declared float and was given as i32");
+        VERIFY_CONTAINS(with("i32:2"), "warning: invalid-launch");
     }
 
     void badArgumentsAreRefused() {

@@ -6,6 +6,8 @@
 
 #include <QLabel>
 #include <QLineEdit>
+#include <QMenu>
+#include <QPushButton>
 #include <QTextBrowser>
 
 using namespace atlas;
@@ -95,8 +97,31 @@ private Q_SLOTS:
         QTRY_VERIFY_WITH_TIMEOUT(results(app).contains("k.cu:3 is not coalesced"), patience);
         QCOMPARE(arguments.text(), "f32[2048]:ones f32[1024]:zeros");
 
+        // A playlist's step brings the launch back in another window.
+        app.window.code().save();
+        const model::Playlist::Step step = app.window.currentStep();
+        const Scratch otherHome;
+        OpenWindow other(otherHome, model::startPage);
+        other.window.showStep(step);
+        QTRY_VERIFY_WITH_TIMEOUT(results(other).contains("k.cu:3 is not coalesced"), patience);
+
         Q_EMIT app.find<QTextBrowser>("results").anchorClicked(QUrl("page:warp-scheduler"));
         QVERIFY(app.window.place().page == "warp-scheduler" && app.window.place().tab == model::Tab::Code);
+    }
+
+    void aWithheldSolutionIsNotOffered() {
+        const Scratch home;
+        const Path data = home.copyData();
+        OpenWindow app(home, "exercise/coalesce", data);
+        const auto isOffered = [&] {
+            QMenu& menu = *app.find<QPushButton>("file").menu();
+            Q_EMIT menu.aboutToShow();
+            return std::ranges::any_of(menu.actions(),
+                                       [](const QAction* action) { return action->text().contains("solution"); });
+        };
+        QVERIFY(isOffered());
+        std::filesystem::remove(app.content.findExercise("coalesce")->solution);
+        QVERIFY(!isOffered());
     }
 
     void hostCodeRunsOnlyOnRun() {

@@ -122,12 +122,14 @@ private Q_SLOTS:
                       mebibytesOf({family[0]}));
             }
         }
+        QTest::qWait(500); // A button that was pressed by its key clicks a moment later.
         app.window.presenter().stop();
         app.window.code().narrow();
         app.window.open("lab/divergence");
         app.window.runLab("divergence");
         app.settle();
-        QVERIFY(app.window.lab().result().backend && textIn(app.page(), "h1") == "Divergence");
+        QCOMPARE(textIn(app.page(), "h1"), "Divergence");
+        QVERIFY(app.window.lab().result().backend.has_value());
         QCOMPARE(app.scriptErrors, QStringList());
     }
 };

@@ -37,7 +37,7 @@ private Q_SLOTS:
         const Scratch folder;
         for (const auto& [text, reason] :
              {std::pair("__global__ void k( {", "answer.cu:1"), std::pair("__global__ void other() {}", "addMatrices"),
-              std::pair("__global__ void addMatrices(int) {}", "takes 1 arguments")}) {
+              std::pair("__global__ void addMatrices(int) {}", "takes 1 argument,")}) {
             writeFileAtomically(folder / "answer.cu", text);
             const Output answer = gpuAtlas({"grade", "coalesce", folder / "answer.cu", "--json"});
             QCOMPARE(answer.status, 1);

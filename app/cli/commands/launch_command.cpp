@@ -110,7 +110,7 @@ void printForPeople(const lab::LaunchResult& result, const hardware::Device& dev
         const std::string time = result.measured || outcome.timing ? formatNumber(result.microseconds()) + " µs, " : "";
         std::cout << result.kernel << " on the " << device.name() << ": " << time
                   << (result.measured   ? "measured"
-                      : outcome.sampled ? "simulated from a sample"
+                      : outcome.sampled ? "simulated from an unchecked sample"
                                         : "simulated")
                   << (time.empty() ? " without a time"
                       : isCold     ? ", with L2 cold"

@@ -118,10 +118,14 @@ void CodePanel::fillMenu(QMenu& menu) {
                        listings_->source().present(std::string(document_.text()), true);
                    })
         ->setEnabled(document_.isEdited());
-    if (exercise_) {
+    if (std::error_code ignored; exercise_ && std::filesystem::exists(exercise_->solution, ignored)) {
         menu.addAction("Compare with the solution", this, [this] {
-            Q_EMIT diffRequested("From your answer to the solution",
-                                 diffOf(document_.text(), readTextFile(exercise_->solution)));
+            try {
+                Q_EMIT diffRequested("From your answer to the solution",
+                                     diffOf(document_.text(), readTextFile(exercise_->solution)));
+            } catch (const InputError& error) {
+                Q_EMIT noticed(error.what());
+            }
         });
     }
     menu.addSeparator();
@@ -187,6 +191,19 @@ void CodePanel::setLabPoint(const lab::LabResult& result, const lab::Point* poin
     if (lab_ && result.lab == lab_) {
         labSettings_ = result.settings;
         labPoint_ = point ? std::optional(point->swept) : std::nullopt;
+    }
+}
+
+Strings CodePanel::launch() const {
+    return kind() == Kind::Kernel && !trial_->result().wasGuessed && !form_->written().kernel.empty()
+               ? form_->written().settings()
+               : Strings();
+}
+
+void CodePanel::setLaunch(const Strings& settings) {
+    if (kind() == Kind::Kernel && !settings.empty()) {
+        form_->want(lab::LaunchForm::from(settings));
+        run();
     }
 }
 

@@ -36,6 +36,9 @@ public:
     bool present(const std::string& key);
     /// The point of its lab at which a lab's kernel is run.
     void setLabPoint(const lab::LabResult& result, const lab::Point* point);
+    /// Of a kernel by itself, as a playlist keeps it. Empty while it is only the guess.
+    Strings launch() const;
+    void setLaunch(const Strings& settings);
     void run();
     void runOrStop();
     /// Runs a kernel for it, but never host code.

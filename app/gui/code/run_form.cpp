@@ -66,7 +66,8 @@ void RunForm::showFor(lab::Trial::Kind kind) {
 }
 
 void RunForm::offer(const std::vector<lab::LaunchForm>& kernels) {
-    const QString chosen = kernel_->currentText();
+    const std::optional<lab::LaunchForm> wanted = std::exchange(wanted_, std::nullopt);
+    const QString chosen = wanted ? qt(wanted->kernel) : kernel_->currentText();
     offered_ = kernels;
     kernel_->clear();
     for (const lab::LaunchForm& form : kernels) {
@@ -78,6 +79,9 @@ void RunForm::offer(const std::vector<lab::LaunchForm>& kernels) {
         choose(index);
     } else {
         guess_ = kernels[index];
+    }
+    if (wanted && !kernels.empty()) {
+        write(*wanted);
     }
 }
 
@@ -93,6 +97,10 @@ void RunForm::choose(int index) {
     const lab::LaunchForm form = kept != kept_.end() && kept->second != guess_                         ? kept->second
                                  : !guess_.kernel.empty() && guess_.arguments == guessBefore.arguments ? before
                                                                                                        : guess_;
+    write(form);
+}
+
+void RunForm::write(const lab::LaunchForm& form) {
     grid_->setText(qt(form.grid));
     block_->setText(qt(form.block));
     shared_->setText(qt(form.sharedBytes));
@@ -105,7 +113,7 @@ lab::LaunchForm RunForm::written() const {
 
 void RunForm::fill(lab::Trial& trial) const {
     if (trial.kind == lab::Trial::Kind::Kernel) {
-        trial.form = written();
+        trial.form = wanted_.value_or(written());
     }
     for (const QString& word : QProcess::splitCommand(programArguments_->text())) {
         trial.programArguments.push_back(word.toStdString());

@@ -19,6 +19,9 @@ public:
     void showFor(lab::Trial::Kind kind);
     /// Keeps what the user has written, while their kernel is among these.
     void offer(const std::vector<lab::LaunchForm>& kernels);
+    /// For the next run, and then for the fields, once its kernel has been offered.
+    void want(lab::LaunchForm form) { wanted_ = std::move(form); }
+    lab::LaunchForm written() const;
     void fill(lab::Trial& trial) const;
     bool isEdited() const { return !guess_.kernel.empty() && written() != guess_; }
 
@@ -28,9 +31,10 @@ Q_SIGNALS:
 private:
     QLineEdit* makeField(const char* name, const QString& description) const;
     void choose(int index);
-    lab::LaunchForm written() const;
+    void write(const lab::LaunchForm& form);
 
     std::vector<lab::LaunchForm> offered_;
+    std::optional<lab::LaunchForm> wanted_;
     lab::LaunchForm guess_; ///< For the kernel that the fields are of.
     /// What the user wrote, by a kernel's name and guessed arguments.
     std::map<std::pair<std::string, std::string>, lab::LaunchForm> kept_;

@@ -166,6 +166,7 @@ bool Stepper::advance(int direction) {
 }
 
 void Stepper::pace() {
+    play_->setText(play_->isChecked() ? "Pause" : "Play");
     play_->isChecked()
         ? player_.start(static_cast<int>(slowestMilliseconds / std::pow(speedRange, speed_->value() / 100.0)))
         : player_.stop();
@@ -187,7 +188,7 @@ void Stepper::showStep() {
         instruction.size() > longestInstruction ? instruction.substr(0, longestInstruction) + "…" : instruction;
     status_->setText(
         qt(laneMarkup(step, view_.palette()) + "<br>" + formatNumber(cursor_.position() + 1) +
-           (count == limits::steps ? " of the first " : " of ") + formatNumber(count) + ": " +
+           (count >= limits::steps ? " of the first " : " of ") + formatNumber(count) + ": " +
            escapedMarkup(instruction) + describeWarps(step.warps) +
            (!step.hasFinding ? ""
                              : " · <b>the finding happens here" +

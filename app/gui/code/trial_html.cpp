@@ -3,6 +3,8 @@
 #include "lab/advice.h"
 #include "support/number_format.h"
 
+#include <set>
+
 namespace atlas::gui {
 namespace {
 
@@ -108,10 +110,19 @@ std::string htmlOf(const lab::TrialResult& result, Kind kind, size_t shownLaunch
         out.html += R"(<pre style="font-family: 'JetBrains Mono'; white-space: pre-wrap">)" +
                     escapedMarkup(result.output) + "</pre>";
     }
-    for (size_t number = 0; number < std::min(report.launches.size(), launchesShown); ++number) {
-        if (report.launches[number].outcome.finished) {
-            out.launch(result, number, number == std::min(shownLaunch, report.launches.size() - 1));
+    std::set<std::pair<std::string, std::string>> told; // A repeat would only push the others out of view.
+    for (size_t number = 0; number < report.launches.size(); ++number) {
+        const lab::LaunchResult& launch = report.launches[number];
+        const bool isShown = number == std::min(shownLaunch, report.launches.size() - 1);
+        const bool isNew =
+            told.size() < launchesShown && told.emplace(launch.kernel, formatNumber(launch.microseconds())).second;
+        if (launch.outcome.finished && (isNew || isShown)) {
+            out.launch(result, number, isShown);
         }
+    }
+    if (kind == Kind::Program && report.launchCount > told.size()) {
+        out.paragraph(Writer::inked(colours.muted, "Of " + formatNumber(report.launchCount) + " launches, the first " +
+                                                       formatNumber(told.size()) + " that differ are listed."));
     }
     if (result.provenance.empty()) {
         out.paragraph(Writer::inked(colours.muted, "Press Run to see findings, each line’s cost, and a warp’s steps."));

@@ -33,8 +33,17 @@ ChartSheet::ChartSheet(const ViewState& view, const lab::LabResult& result, cons
     chart_.show();
     QCoreApplication::sendPostedEvents();
     lines_ = chart_.legend();
-    for (const std::string& credit : creditsOf(result)) {
-        lines_.push_back({{}, {}, qt(credit)});
+    Strings changes; // A slide has no controls to show them.
+    for (const Parameter& parameter : result.lab->parameters.all()) {
+        if (const double value = result.settings.at(parameter.name); value != parameter.initial) {
+            changes.push_back(lowered(parameter.label) + " " + parameter.print(value));
+        }
+    }
+    Strings notes = creditsOf(result);
+    notes.insert(notes.begin(), changes.empty() ? 0 : 1, "With " + listInWords(changes) + ".");
+    notes.insert(notes.end(), result.notes.begin(), result.notes.end());
+    for (const std::string& note : notes) {
+        lines_.push_back({{}, {}, qt(note)});
     }
 }
 

@@ -223,6 +223,7 @@ void LabPanel::present(const lab::Lab& lab) {
     if (lab_) {
         settingsOfLab_[lab_->id] = lab::assignmentsOf({.lab = lab_, .settings = settings()});
     }
+    showsTable_ = showsTable_ && wasEdited;
     lab_ = &lab;
     program_.reset();
     nextProgram_.reset();

@@ -61,9 +61,14 @@ ProgramBuild::ProgramBuild(ProgramSources sources, BackendInfo backend, RuntimeF
     if (sources_.files.size() > 1 &&
         (contains(output_, "Unresolved extern") || contains(output_, "is treated as a static definition"))) {
         succeeded = build(true);
+        if (!succeeded && (contains(output_, "already been defined") || contains(output_, "redefinition"))) {
+            errors_.emplace_back("unsupported", Location{sources_.files.front().string()},
+                                 "these files share device code, which the simulator does not link, so they were "
+                                 "compiled as one. A name may then be defined only once in all of them.");
+        }
     }
     if (!succeeded) {
-        errors_ = explainFailure();
+        std::ranges::copy(explainFailure(), std::back_inserter(errors_));
     }
 }
 

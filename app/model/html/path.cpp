@@ -41,13 +41,14 @@ std::string overview(const Context& context, const Page& path) {
             right += context.progress.answerTo(path.id, question.ask) == question.choices[question.answer] ? 1 : 0;
         }
     }
-    const std::string status =
-        tag("b", "", "About " + duration(minutes) + ", in " + std::to_string(path.path.stages.size()) + " stages") +
-        R"(<progress aria-label="Progress" max=")" + std::to_string(steps + questions) + "\" value=\"" +
-        std::to_string(read + right) + "\"></progress>" +
-        tag("small", "",
-            std::to_string(read) + " of " + std::to_string(steps) + " pages read · " + std::to_string(right) + " of " +
-                std::to_string(questions) + " answers right");
+    const std::string status = tag("b", "",
+                                   "About " + duration(minutes) + ", in " + std::to_string(path.path.stages.size()) +
+                                       (path.path.stages.size() == 1 ? " stage" : " stages")) +
+                               R"(<progress aria-label="Progress" max=")" + std::to_string(steps + questions) +
+                               "\" value=\"" + std::to_string(read + right) + "\"></progress>" +
+                               tag("small", "",
+                                   std::to_string(read) + " of " + std::to_string(steps) + " pages read · " +
+                                       std::to_string(right) + " of " + std::to_string(questions) + " answers right");
     return tag(
         "section", "card lab",
         tag("div", "", status) +

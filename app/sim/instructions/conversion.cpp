@@ -158,6 +158,9 @@ void convert(Decoder& d) {
     const bool isQuick = (isNarrowFloat(to) && from == Type::F32) || (isNarrowFloat(from) && to == Type::F32);
     d.cost(isQuick ? Pipe::Int32 : isFloat(to) || isFloat(from) ? Pipe::Sfu : Pipe::Folded);
     const auto toWhole = d.takeOneOf({"rni", "rzi", "rmi", "rpi"});
+    if (to == Type::F32 && from == Type::F32 && !toWhole) { // It only clamps or flushes, as an addition can.
+        d.cost(Pipe::Fp32);
+    }
     FloatSteps steps(d);
     const auto resultOf = [&](int half) {
         // A pair is made from another pair, or from two operands with the high one first.
