@@ -58,6 +58,7 @@ CodePanel::CodePanel(const model::Content& content, const ViewState& view, model
     connect(trial_, &TrialPanel::finished, this, &CodePanel::takeResult);
     connect(trial_, &TrialPanel::targetChosen, this, &CodePanel::explanationWanted);
     connect(trial_, &TrialPanel::curveRequested, this, &CodePanel::curveRequested);
+    showHeading();
 }
 
 void CodePanel::layOut() {

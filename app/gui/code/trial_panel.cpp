@@ -73,6 +73,9 @@ void TrialPanel::start(lab::Trial trial) {
     }
     running_ = true;
     kind_ = trial.kind;
+    if (kind_ == lab::Trial::Kind::Program) { // It may take long, and the last run's output would pass for its own.
+        text_->setPlainText("Building and running…");
+    }
     trial.watch = stepper_->wanted();
     thread_ = std::jthread([this, trial = std::move(trial), device = view_.device(),
                             backend = view_.backend()](const std::stop_token& stop) {

@@ -131,9 +131,10 @@ ChartData::ChartData(const lab::LabResult& result, const std::vector<lab::LabRes
         x = Axis::over(0, xs.most * 1.04, 0, 6);
         x.least = -0.03 * xs.most;
     }
-    y = sweep.chart.logarithmic && ys.most > 0 ? Axis::over(std::pow(10, std::floor(std::log10(ys.least * 0.9))),
-                                                            std::max(ys.most * 2, ys.least * 10), 10, 6)
-                                               : Axis::over(0, ys.most > 0 ? ys.most * 1.14 : 114, 0, 5);
+    y = sweep.chart.logarithmic && ys.most > 0
+            ? Axis::over(std::pow(10, std::floor(std::log10(ys.least * 0.9))),
+                         std::max({ys.most * 2, ys.most * std::pow(ys.most / ys.least, 0.16), ys.least * 10}), 10, 6)
+            : Axis::over(0, ys.most > 0 ? ys.most * 1.14 : 114, 0, 5);
 }
 
 } // namespace atlas::gui

@@ -47,8 +47,8 @@ void fillTable(QTableWidget& table, const lab::LabResult& result) {
 std::string originOf(const lab::LabResult& saved) {
     const int driver = saved.backend->measures ? saved.backend->driverVersion : 0;
     return "This is a saved run" + (saved.date.empty() ? "" : " of " + saved.date.substr(0, 10)) +
-           (driver > 0 ? ", with a driver for CUDA " + cuda::versionText(driver) : "") + ": " +
-           join(assignmentsOf(saved), ", ") + ".";
+           (driver > 0 ? ", with a driver for CUDA " + cuda::versionText(driver) : "") +
+           (saved.settings.empty() ? "" : ": ") + join(assignmentsOf(saved), ", ") + ".";
 }
 
 /// As many of them as the lab, which may have been edited since, still takes.
@@ -180,6 +180,10 @@ void LabPanel::unpinAll() {
 }
 
 void LabPanel::hideSeries(bool hidden) {
+    if (hidden) { // It is the chart that is to be revealed.
+        why_->setChecked(false);
+        showsTable_ = false;
+    }
     chart_->reveal(hidden ? 0 : SIZE_MAX);
     showChart();
 }
@@ -224,6 +228,7 @@ void LabPanel::present(const lab::Lab& lab) {
         settingsOfLab_[lab_->id] = lab::assignmentsOf({.lab = lab_, .settings = settings()});
     }
     showsTable_ = showsTable_ && wasEdited;
+    why_->setChecked(false);
     lab_ = &lab;
     program_.reset();
     nextProgram_.reset();

@@ -36,6 +36,12 @@ using View = model::Playlist::View;
 constexpr QSizeF roomForOne(680, 480);
 constexpr QSizeF roomForStepper(800, 520);
 
+/// A longer caption would take the stage's room.
+std::string shortened(const std::string& caption) {
+    constexpr qsizetype longest = 300;
+    return qt(caption).size() > longest ? qt(caption).left(longest).toStdString() + "…" : caption;
+}
+
 bool isTyping() {
     const QWidget* focus = QApplication::focusWidget();
     return focus && (focus->inherits("QsciScintillaBase") || focus->inherits("QLineEdit") ||
@@ -127,7 +133,7 @@ void Presenter::follow() {
         hasSteps && stepsPage_ == window_.place().page && !playlist_.steps[position_].caption.empty();
     const View shown = window_.view();
     const bool marksPart = shown == View::Diagram && window_.place().marksPart && !contains(window_.place().page, "/");
-    caption_->setText(qt(hasCaption  ? playlist_.steps[position_].caption.substr(0, 200)
+    caption_->setText(qt(hasCaption  ? shortened(playlist_.steps[position_].caption)
                          : marksPart ? content_.titleOf(window_.place().page)
                                      : ""));
     caption_->setVisible(!caption_->text().isEmpty());

@@ -38,7 +38,8 @@ std::vector<sim::Finding> mistypedArguments(const ptx::Module& module, const Lau
         const std::string type(trimmed(types[index]));
         const Strings others =
             given.type->isFloat ? Strings{"int", "unsigned int", "long", "unsigned long"} : Strings{"float", "double"};
-        if (!given.count && given.value != 0 && contains(others, type) && !kernel.body.empty()) {
+        if (!given.count && given.passed(0) != sim::Bytes(given.type->bytes) && contains(others, type) &&
+            !kernel.body.empty()) {
             warnings.emplace_back("invalid-launch", module.locate(kernel.body.front()),
                                   "argument " + std::to_string(index) + " is declared " + type + " and was given as " +
                                       given.type->name + ", so the kernel sees another number.",
