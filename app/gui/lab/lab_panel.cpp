@@ -344,7 +344,7 @@ void LabPanel::showChart() {
         keys.append("<span style='color:" + key.colour.name() + "'>" + key.symbol + "</span>&nbsp;" +
                     key.name.toHtmlEscaped().replace(' ', key.name.size() < 50 ? "&nbsp;" : " "));
     }
-    legend_->setText(keys.join("&emsp; "));
+    legend_->setText(keys.join("&nbsp;&nbsp;&nbsp;&nbsp; "));
     if (showsTable_) {
         fillTable(*table_, result_);
     }
