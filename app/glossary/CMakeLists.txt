@@ -5,7 +5,7 @@ find_library(ATLAS_CMARK_EXTENSIONS cmark-gfm-extensions HINTS ${cmark_LIBRARY_D
 
 add_library(atlas_glossary STATIC
     body_html.cpp body_markdown.cpp body_text.cpp glossary.cpp highlight.cpp markdown.cpp page_body.cpp page_file.cpp
-    page_image.cpp page_names.cpp
+    page_image.cpp page_names.cpp plain_maths.cpp
     search/database.cpp search/full_text.cpp search/index_image.cpp search/search_index.cpp search/vocabulary.cpp
     search/words.cpp)
 target_link_libraries(atlas_glossary

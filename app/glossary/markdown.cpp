@@ -1,5 +1,6 @@
 #include "glossary/markdown.h"
 
+#include "glossary/plain_maths.h"
 #include "support/limits.h"
 
 #include <cmark-gfm-core-extensions.h>
@@ -151,7 +152,10 @@ Markdown Markdown::parse(std::string_view source) {
 
 std::string Markdown::inlineText() const {
     std::string words;
-    forEach([&](const Markdown& node) { words += node.kind == Kind::Break ? " " : node.text; });
+    forEach([&](const Markdown& node) {
+        const bool isMaths = node.kind == Kind::Maths || node.kind == Kind::DisplayMaths;
+        words += node.kind == Kind::Break ? " " : isMaths ? plainMaths(node.text) : node.text;
+    });
     return words;
 }
 

@@ -42,6 +42,17 @@ private Q_SLOTS:
         COMPARE_TEXT(html(R"(From $5 to $10, \$x\$, `$y$`.)"), "<p>From $5 to $10, $x$, <code>$y$</code>.</p>");
     }
 
+    void mathematicsReadsAsPlainTextInATerminal() {
+        const auto plain = [&](const std::string& tex) {
+            return toText(bodyFor("A.\n\n$$" + tex + "$$", "t4")).substr(4);
+        };
+        COMPARE_TEXT(plain(R"(S = \frac{1}{(1 - p) + p/s})"), "S = 1 / ((1 - p) + p/s)");
+        COMPARE_TEXT(plain(R"(\text{bytes} \times {{ sms }} \times 10^{-8})"), "bytes × 40 × 10^(-8)");
+        COMPARE_TEXT(plain(R"(\frac{x_i - \mu}{\sqrt{\sigma^2 + \epsilon} })"), "(x_i - μ) / (√(σ^2 + ε))");
+        COMPARE_TEXT(plain(R"(\log_2 n \frac)"), "log_2 n /");
+        QVERIFY(plain(replaced(std::string(100'000, 'x'), "x", R"(\sqrt{x)")).starts_with("√"));
+    }
+
     void markupInAPageStaysText() {
         const std::string page = html("A <img src=x onerror=alert(1)>.\n\n<script>alert(1)</script>\n\n| <b> "
                                       "|\n|---|\n| `<i>` |\n\n```cuda\nk<<<1, 1>>>();\n```");
