@@ -47,7 +47,6 @@ private:
 
 QString placeOf(const model::Content& content, const std::string& target) {
     const glossary::Page* page = content.glossary().find(target);
-
     return page ? qt(content.groupOf(*page)) : "Diagram";
 }
 
@@ -81,8 +80,9 @@ void SearchBox::forgetIndex() {
 /// On first use, and off the window's thread, so that neither start-up nor typing waits for it.
 void SearchBox::prepareIndex() {
     if (!std::exchange(indexRequested_, true)) {
-        index_.setFuture(QtConcurrent::run(
-            [&content = content_] { return std::make_shared<const glossary::SearchIndex>(content.searchEntries()); }));
+        index_.setFuture(QtConcurrent::run([&content = content_] {
+            return std::make_shared<const glossary::SearchIndex>(content.searchEntries(true));
+        }));
     }
 }
 

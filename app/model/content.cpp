@@ -13,6 +13,7 @@ using glossary::Page;
 
 // A term comes before the lab, diagram or overview of the same name.
 constexpr double companionWeight = 0.62;
+constexpr double guideWeight = 0.8;
 
 template <typename Item>
 const Item* findById(const std::vector<Item>& items, std::string_view id) {
@@ -190,17 +191,19 @@ std::string Content::textOf(const Page& page, const hardware::Device& device) co
     return text;
 }
 
-std::vector<glossary::SearchEntry> Content::searchEntries() const {
+std::vector<glossary::SearchEntry> Content::searchEntries(bool withGuides) const {
     const hardware::Device device = devices_.find(hardware::DeviceTable::defaultId);
     std::vector<glossary::SearchEntry> entries;
     std::vector<Problem> shownWhenOpened;
     for (const Page& page : glossary_.pages()) {
-        if (page.kind == Page::Kind::Section || page.kind == Page::Kind::Guide) {
+        if (page.kind == Page::Kind::Section || (page.kind == Page::Kind::Guide && !withGuides)) {
             continue;
         }
         glossary::SearchEntry& entry = entries.emplace_back(
             glossary::SearchEntry{page.id, titleOf(page.id), page.aliases, page.keywords, page.summary, "",
-                                  page.kind == Page::Kind::Term ? 1 : companionWeight});
+                                  page.kind == Page::Kind::Term    ? 1
+                                  : page.kind == Page::Kind::Guide ? guideWeight
+                                                                   : companionWeight});
         for (const std::string& name : split(replaced(page.amd + "," + page.opencl, ";", ","), ',')) {
             entry.keywords.push_back(name);
         }

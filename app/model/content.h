@@ -78,7 +78,8 @@ public:
                               std::vector<Problem>* lacking = nullptr) const;
     /// The body with its figures for that device, and its sources.
     std::string textOf(const glossary::Page& page, const hardware::Device& device) const;
-    std::vector<glossary::SearchEntry> searchEntries() const;
+    /// Guides are about the window, and only its search has them.
+    std::vector<glossary::SearchEntry> searchEntries(bool withGuides = false) const;
 
 private:
     Content(Path data, std::vector<glossary::Page> pages);

@@ -47,6 +47,20 @@ private Q_SLOTS:
         COMPARE_TEXT(found("start here", 1).at(0), "path/start-here");
     }
 
+    void guidesAnswerQuestionsAboutTheAppAndDisplaceNoTerm() {
+        const glossary::SearchIndex withGuides(content_.searchEntries(true));
+        COMPARE_TEXT(withGuides.search("keyboard shortcuts", 1).at(0).entry->target, "guide/app");
+        COMPARE_TEXT(withGuides.search("do I need a GPU?", 1).at(0).entry->target, "guide/start");
+        QVERIFY(!contains(found("keyboard shortcuts", 50), "guide/app"));
+        const Path queries = testsFolder / "glossary" / "queries-tuning.tsv";
+        VERIFY_BETWEEN(qualityOf(withGuides, queries).first, qualityOf(index_, queries).first - 0.01, 1);
+    }
+
+    void aPlainWordIsNotTakenForTheNameThatItSpells() {
+        COMPARE_TEXT(found("zero copy", 1).at(0), "pinned-memory");
+        COMPARE_TEXT(found("is zero copy access slow", 1).at(0), "pinned-memory");
+    }
+
     void findsWhileAWordIsBeingTyped() {
         for (const char* typed : {"occ", "occup", "occupanc"}) {
             COMPARE_TEXT(found(typed, 1).at(0), "occupancy");

@@ -82,6 +82,12 @@ SearchIndex::SearchIndex(std::vector<SearchEntry> entries) : entries_(std::move(
             phrase.mass += rarityOf(stem);
         }
     }
+    // "zero" is more often a word than a way to type "ZeRO".
+    std::erase_if(partsOfIdentifier_, [&](const auto& identifier) {
+        const std::string whole = fullText_.stem(identifier.first);
+        const auto isRarer = [&](const std::string& part) { return rarityOf(fullText_.stem(part)) > rarityOf(whole); };
+        return entriesWithStem_.contains(whole) && std::ranges::any_of(identifier.second, isRarer);
+    });
     fullText_.add(std::move(documents));
 }
 
