@@ -87,6 +87,33 @@ T signedAsProduct(T size, T a, T b) {
     return std::signbit(a) != std::signbit(b) ? -size : size;
 }
 
+template <typename Pick, typename T>
+T pickBySize(T a, T b) {
+    return signedAsProduct(Pick()(std::abs(a), std::abs(b)), a, b);
+}
+
+/// `Pick` is the lesser or the greater of two numbers.
+template <typename Pick>
+void decodeExtreme(Decoder& d, Pick) {
+    const bool keepsNan = d.take("NaN");
+    const bool bySize = d.take("xorsign") && d.take("abs");
+    decodeWith(d, 0, [&]<typename T>(T, auto run) {
+        constexpr T nan = std::numeric_limits<T>::quiet_NaN();
+
+        if (bySize && keepsNan) {
+            run([](T a, T b) { return std::isunordered(a, b) ? nan : pickBySize<Pick>(a, b); }, 1, 2);
+        } else if (bySize) {
+            run([](T a, T b) { return pickBySize<Pick>(a, b); }, 1, 2);
+        } else if (keepsNan) {
+            run([](T a, T b) { return std::isunordered(a, b) ? nan : Pick()(a, b); }, 1, 2);
+        } else if (d.operandCount() == 4) {
+            run([](T a, T b, T c) { return Pick()(Pick()(a, b), c); }, 1, 2, 3);
+        } else {
+            run([](T a, T b) { return Pick()(a, b); }, 1, 2);
+        }
+    });
+}
+
 } // namespace
 
 void arithmetic(Decoder& d) {
@@ -117,38 +144,11 @@ void divide(Decoder& d) {
 }
 
 void extreme(Decoder& d) {
-    const bool keepsNan = d.take("NaN");
-    const bool isMin = d.mnemonic() == "min";
-    const bool bySize = d.take("xorsign") && d.take("abs");
-    decodeWith(d, 0, [&]<typename T>(T, auto run) {
-        constexpr T nan = std::numeric_limits<T>::quiet_NaN();
-        if (bySize && keepsNan) {
-            isMin
-                ? run(
-                      [](T a, T b) {
-                          return std::isunordered(a, b) ? nan : signedAsProduct(least(std::abs(a), std::abs(b)), a, b);
-                      },
-                      1, 2)
-                : run(
-                      [](T a, T b) {
-                          return std::isunordered(a, b) ? nan
-                                                        : signedAsProduct(greatest(std::abs(a), std::abs(b)), a, b);
-                      },
-                      1, 2);
-        } else if (bySize) {
-            isMin ? run([](T a, T b) { return signedAsProduct(least(std::abs(a), std::abs(b)), a, b); }, 1, 2)
-                  : run([](T a, T b) { return signedAsProduct(greatest(std::abs(a), std::abs(b)), a, b); }, 1, 2);
-        } else if (keepsNan) {
-            isMin ? run([](T a, T b) { return std::isunordered(a, b) ? nan : least(a, b); }, 1, 2)
-                  : run([](T a, T b) { return std::isunordered(a, b) ? nan : greatest(a, b); }, 1, 2);
-        } else if (d.operandCount() == 4) {
-            isMin ? run([](T a, T b, T c) { return least(least(a, b), c); }, 1, 2, 3)
-                  : run([](T a, T b, T c) { return greatest(greatest(a, b), c); }, 1, 2, 3);
-        } else {
-            isMin ? run([](T a, T b) { return least(a, b); }, 1, 2)
-                  : run([](T a, T b) { return greatest(a, b); }, 1, 2);
-        }
-    });
+    if (d.mnemonic() == "min") {
+        decodeExtreme(d, [](auto a, auto b) { return least(a, b); });
+    } else {
+        decodeExtreme(d, [](auto a, auto b) { return greatest(a, b); });
+    }
 }
 
 void sign(Decoder& d) {
