@@ -6,7 +6,9 @@ project(GpuAtlas VERSION 1.0.0 LANGUAGES CXX)
 
 option(ATLAS_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 option(BUILD_TESTING "Build the tests and benchmarks" ON)
+option(CMAKE_UNITY_BUILD "Compile and lint a library's files in batches, which halves the time" ON)
 
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)

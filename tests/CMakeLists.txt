@@ -52,7 +52,7 @@ foreach(test
         gui/code_panel gui/lab_panel gui/reading gui/rendering gui/stage gui/teaching gui/walk gui/window)
     string(REPLACE / _ name ${test}_test)
     add_executable(${name} ${test}_test.cpp)
-    set_target_properties(${name} PROPERTIES AUTOMOC ON)
+    set_target_properties(${name} PROPERTIES AUTOMOC ON UNITY_BUILD OFF)
     target_compile_options(${name} PRIVATE -O0 -ffp-contract=off) # They compile in half the time.
     target_link_libraries(${name} PRIVATE $<IF:$<BOOL:$<FILTER:${test},INCLUDE,^gui>>,window_helpers,test_helpers>)
     add_test(NAME ${test} COMMAND ${name})

@@ -6,7 +6,7 @@ namespace atlas::cuda {
 namespace {
 
 constexpr int oldestVersion = 12'000;
-constexpr const char* updateDriver = "Update the NVIDIA driver to R525 or later.";
+constexpr const char* needsR525 = "Update the NVIDIA driver to R525 or later.";
 
 // It is never closed: the driver leaves threads running.
 void* openLibrary() {
@@ -31,7 +31,7 @@ void* findSymbol(void* library, const char* name) {
         throw Error("cuBLAS lacks " + std::string(name) + ".", "Update the CUDA Toolkit.");
     }
     if (!symbol) {
-        throw Error("The NVIDIA driver is too old: it lacks " + std::string(name) + ".", updateDriver);
+        throw Error("The NVIDIA driver is too old: it lacks " + std::string(name) + ".", needsR525);
     }
     return symbol;
 }
@@ -45,7 +45,7 @@ Driver::Driver() : library_(openLibrary()) {
     if (version < oldestVersion) {
         throw Error("The NVIDIA driver is too old: it runs CUDA up to " + versionText(version) +
                         ", and 12.0 is needed.",
-                    updateDriver);
+                    needsR525);
     }
 }
 

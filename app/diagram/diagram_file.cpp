@@ -8,7 +8,7 @@
 namespace atlas::diagram {
 namespace {
 
-constexpr int fileFormat = 1;
+constexpr int diagramFormat = 1;
 
 template <typename Enum>
 Enum choiceOf(const Toml& table, std::string_view key, const Strings& names) {
@@ -78,7 +78,7 @@ Part readPart(const Toml& table, const Strings& partNames) {
 
 Diagram readDiagram(const Path& file) {
     const Toml table = Toml::read(file);
-    table.requireFormat(fileFormat);
+    table.requireFormat(diagramFormat);
     table.allowOnly({"format", "title", "short_title", "group", "order", "term", "parent", "caption", "legend",
                      "parameters", "values", "root", "parts"});
     Diagram diagram{.id = file.stem().string(),

@@ -17,7 +17,7 @@ constexpr std::array<uint8_t, 95> semiBoldWidths{
     65, 65, 30, 30, 68, 68, 68, 55,  100, 73, 66, 75, 73, 61, 59, 76, 75, 28, 57, 68, 57, 91, 75, 78,
     65, 78, 66, 65, 66, 74, 73, 101, 70,  71, 66, 40, 38, 40, 49, 47, 50, 58, 64, 58, 64, 60, 38, 63,
     62, 27, 27, 57, 27, 90, 61, 61,  63,  63, 40, 55, 38, 61, 58, 84, 57, 58, 57, 40, 36, 40, 68};
-constexpr double margin = 1.02;
+constexpr double safetyFactor = 1.02;
 
 int widthBeyondAscii(char32_t character) {
     if (std::u32string_view(U"·’‘\u00A0").find(character) != std::u32string_view::npos) {
@@ -34,7 +34,7 @@ double Font::widthOf(std::string_view text) const {
         const bool isAscii = character >= ' ' && character <= '~';
         total += isAscii ? (bold ? semiBoldWidths : regularWidths)[character - ' '] : widthBeyondAscii(character);
     }
-    return total * size * margin / 100;
+    return total * size * safetyFactor / 100;
 }
 
 Strings Font::wrap(std::string_view text, double width) const {

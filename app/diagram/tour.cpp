@@ -6,7 +6,7 @@
 namespace atlas::diagram {
 namespace {
 
-constexpr int fileFormat = 1;
+constexpr int tourFormat = 1;
 
 Tour::Step readStep(const Toml& table, const std::vector<Diagram>& diagrams) {
     table.allowOnly({"diagram", "parts", "set", "caption"});
@@ -36,7 +36,7 @@ Tour::Step readStep(const Toml& table, const std::vector<Diagram>& diagrams) {
 
 Tour readTour(const Path& file, const std::vector<Diagram>& diagrams) {
     const Toml table = Toml::read(file);
-    table.requireFormat(fileFormat);
+    table.requireFormat(tourFormat);
     table.allowOnly({"format", "title", "steps"});
     Tour tour{file.stem().string(), table["title"].text()};
     for (const Toml& step : table["steps"].items()) {

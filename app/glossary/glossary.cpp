@@ -4,7 +4,6 @@
 #include <array>
 
 namespace atlas::glossary {
-using Kind = Page::Kind;
 
 std::string comparable(std::string_view name) {
     return oneLine(replaced(lowered(name), "-", " "));
@@ -39,14 +38,15 @@ void Glossary::sortIntoReadingOrder() {
     // A section's terms are read in the order in which its overview links to them.
     std::map<std::string, std::pair<double, Strings>> overviews;
     for (const Page& page : pages_) {
-        if (page.kind == Kind::Section) {
+        if (page.kind == Page::Kind::Section) {
             overviews[page.section] = {page.order, page.proseLinks};
         }
     }
     std::vector<std::tuple<int, double, std::string, ptrdiff_t, double, size_t>> places;
     for (const Page& page : pages_) {
         const auto& [sectionOrder, links] = overviews[page.section];
-        const ptrdiff_t mention = page.kind == Kind::Section ? -1 : std::ranges::find(links, page.id) - links.begin();
+        const ptrdiff_t mention =
+            page.kind == Page::Kind::Section ? -1 : std::ranges::find(links, page.id) - links.begin();
         places.emplace_back(page.ofKind().rank, sectionOrder, page.section, mention, page.order, places.size());
     }
     std::ranges::sort(places);
@@ -71,7 +71,7 @@ std::vector<const Page*> Glossary::named(std::string_view name) const {
         if (comparable(page.id) == wanted) {
             ranked.insert({{0, 0}, &page});
         } else if (comparable(page.title) == wanted) {
-            ranked.insert({{page.kind == Kind::Term ? 1 : 3, 0}, &page});
+            ranked.insert({{page.kind == Page::Kind::Term ? 1 : 3, 0}, &page});
         } else if (alias != page.aliases.end()) {
             ranked.insert({{2, alias - page.aliases.begin()}, &page});
         }
@@ -86,7 +86,7 @@ std::vector<const Page*> Glossary::named(std::string_view name) const {
 std::vector<const Page*> Glossary::linkingTo(const Page& page) const {
     std::vector<const Page*> found;
     for (const Page& other : pages_) {
-        if (&other != &page && (other.kind == Kind::Term || other.kind == Kind::Lab) &&
+        if (&other != &page && (other.kind == Page::Kind::Term || other.kind == Page::Kind::Lab) &&
             contains(other.proseLinks, page.id)) {
             found.push_back(&other);
         }

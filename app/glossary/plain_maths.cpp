@@ -47,7 +47,7 @@ private:
     }
 
     std::string item(int depth) {
-        const std::string first(take(1));
+        std::string first(take(1));
         if (depth > limits::markdownDepth) {
             return first;
         }

@@ -10,7 +10,7 @@
 namespace atlas::gui {
 namespace {
 
-using Kind = glossary::Page::Kind;
+using PageKind = glossary::Page::Kind;
 constexpr int targetRole = Qt::UserRole;
 constexpr QSize entryMargins(42, 10); // Padding, and the scroll bar.
 
@@ -49,7 +49,7 @@ void ContentsTree::fill(const model::Content& content) {
             addGroup(title);
         }
         if (page.id != model::startPage) {
-            addEntry(page.kind == Kind::Section ? "Overview" : page.title, page.id);
+            addEntry(page.kind == PageKind::Section ? "Overview" : page.title, page.id);
         }
     }
     addGroup("Find");

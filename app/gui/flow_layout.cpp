@@ -2,7 +2,7 @@
 
 namespace atlas::gui {
 namespace {
-constexpr QSize gap(14, 5);
+constexpr QSize itemGap(14, 5);
 }
 
 QLayoutItem* FlowLayout::takeAt(int index) {
@@ -29,10 +29,10 @@ std::vector<QRect> FlowLayout::placesWithin(int width) const {
     for (const auto& item : items_) {
         const int wanted = item->sizeHint().width();
         if (at.x() > 0 && at.x() + wanted > width && !item->isEmpty()) {
-            at = {0, at.y() + rowHeight + gap.height()};
+            at = {0, at.y() + rowHeight + itemGap.height()};
         }
         places.emplace_back(at, QSize(wanted, rowHeight));
-        at.rx() += item->isEmpty() ? 0 : wanted + gap.width();
+        at.rx() += item->isEmpty() ? 0 : wanted + itemGap.width();
     }
     return places;
 }

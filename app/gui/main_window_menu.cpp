@@ -29,9 +29,12 @@
 #include <vector>
 
 namespace atlas::gui {
+namespace {
 
 using model::Tab;
 using View = model::Playlist::View;
+
+} // namespace
 
 void MainWindow::fillMenu() {
     QMenu& menu = topBar_->menu();

@@ -14,10 +14,10 @@
 namespace atlas::gui {
 namespace {
 
-constexpr int fileFormat = 1;
+constexpr int settingsFormat = 1;
 
 QJsonObject defaults() {
-    return {{"format", fileFormat},
+    return {{"format", settingsFormat},
             {"device", ""},
             {"theme", ""},
             {"zoom", 1},

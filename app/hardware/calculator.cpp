@@ -8,7 +8,7 @@
 namespace atlas::hardware {
 namespace {
 
-constexpr int fileFormat = 1;
+constexpr int calculatorFormat = 1;
 constexpr size_t mostPoints = 1024;
 
 std::string sentenceOf(const TextTemplate& text, const Scope& scope) {
@@ -19,7 +19,7 @@ std::string sentenceOf(const TextTemplate& text, const Scope& scope) {
 
 Calculator::Calculator(const Path& file) : id(file.stem().string()) {
     const Toml table = Toml::read(file);
-    table.requireFormat(fileFormat);
+    table.requireFormat(calculatorFormat);
     table.allowOnly({"format", "title", "parameters", "steps", "verdicts", "charts"});
     title = table["title"].text();
     where = table.where();

@@ -10,7 +10,7 @@
 namespace atlas::hardware {
 namespace {
 
-constexpr int fileFormat = 1;
+constexpr int deviceFormat = 1;
 
 Figure figureOf(const Toml& value, DeviceField::Kind kind) {
     if (kind == DeviceField::Kind::Text) {
@@ -52,7 +52,7 @@ Figures figuresOf(const Toml& table) {
 
 DeviceTable::DeviceTable(const Path& resources) {
     const Toml architectures = Toml::read(resources / "architectures.toml");
-    architectures.requireFormat(fileFormat);
+    architectures.requireFormat(deviceFormat);
     common_ = figuresOf(architectures["all"]);
     for (const Toml& table : architectures.fields()) {
         if (const auto capability = parseCapability(table.key())) {
@@ -102,7 +102,7 @@ Device DeviceTable::describe(const std::string& id, Figures own) const {
 
 Device DeviceTable::read(const Path& file) const {
     const Toml table = Toml::read(file);
-    table.requireFormat(fileFormat);
+    table.requireFormat(deviceFormat);
     Figures own = figuresOf(table);
     const Toml& capability = table["compute_capability"];
     if (parseCapability(capability.text()).value_or(0) < architectures_.begin()->first) {

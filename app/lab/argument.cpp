@@ -44,18 +44,18 @@ constexpr ElementType narrowType(const char* name) {
             }};
 }
 
-constexpr std::array types{narrowType<ptx::Type::F16>("f16"),
-                           narrowType<ptx::Type::BF16>("bf16"),
-                           typeOf<int8_t>("i8"),
-                           typeOf<uint8_t>("u8"),
-                           typeOf<int16_t>("i16"),
-                           typeOf<uint16_t>("u16"),
-                           typeOf<int32_t>("i32"),
-                           typeOf<uint32_t>("u32"),
-                           typeOf<int64_t>("i64"),
-                           typeOf<uint64_t>("u64"),
-                           typeOf<float>("f32"),
-                           typeOf<double>("f64")};
+constexpr std::array elementTypes{narrowType<ptx::Type::F16>("f16"),
+                                  narrowType<ptx::Type::BF16>("bf16"),
+                                  typeOf<int8_t>("i8"),
+                                  typeOf<uint8_t>("u8"),
+                                  typeOf<int16_t>("i16"),
+                                  typeOf<uint16_t>("u16"),
+                                  typeOf<int32_t>("i32"),
+                                  typeOf<uint32_t>("u32"),
+                                  typeOf<int64_t>("i64"),
+                                  typeOf<uint64_t>("u64"),
+                                  typeOf<float>("f32"),
+                                  typeOf<double>("f64")};
 constexpr auto fills = std::to_array<std::string_view>({"zeros", "ones", "iota", "random", "uninit", "file"});
 
 /// 24 well-mixed bits, which every float type holds exactly.
@@ -90,7 +90,7 @@ std::optional<uint64_t> parseWhole(const std::string& text, const ElementType& t
 
 const ElementType& ElementType::named(std::string_view name) {
     Strings names;
-    for (const ElementType& type : types) {
+    for (const ElementType& type : elementTypes) {
         if (type.name == name) {
             return type;
         }

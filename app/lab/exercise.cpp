@@ -11,7 +11,7 @@
 namespace atlas::lab {
 namespace {
 
-constexpr int fileFormat = 1;
+constexpr int exerciseFormat = 1;
 constexpr const char* compiles = "It compiles";
 constexpr const char* hasNoErrors = "No errors are found";
 constexpr const char* isRight = "The output is right";
@@ -54,7 +54,7 @@ Strings faultsIn(const Exercise& exercise, Scope& scope, const Job& job, const L
 
 Exercise readExercise(const Path& file, const Path& root) {
     const Toml table = Toml::read(file);
-    table.requireFormat(fileFormat);
+    table.requireFormat(exerciseFormat);
     table.allowOnly({"format", "hints", "cases", "values", "launch", "reference", "criteria"});
     const Path folder = file.parent_path();
     return {slugOf(folder.filename().string()),

@@ -8,7 +8,7 @@
 namespace atlas::lab {
 namespace {
 
-constexpr int fileFormat = 1;
+constexpr int labFormat = 1;
 
 Chart readChart(const Toml& table) {
     table.allowOnly({"value", "label", "unit", "logarithmic", "roofline", "ceiling", "ceiling_label"});
@@ -104,7 +104,7 @@ Requirement readRequirement(const Toml& table) {
 
 Lab readLab(const Path& file, const Path& root) {
     const Toml table = Toml::read(file);
-    table.requireFormat(fileFormat);
+    table.requireFormat(labFormat);
     table.allowOnly({"format", "title", "source", "requires", "parameters", "sweeps", "series", "published", "values",
                      "launch", "sequence", "reference", "chart", "picture"});
     Lab lab{slugOf(file.parent_path().filename().string()), table["title"].text(), table.where(),

@@ -39,7 +39,7 @@ void addTo(Scope& scope, const Figures& figures) {
     }
 }
 
-std::string textOf(const sim::Dim3& size) {
+std::string sizeText(const sim::Dim3& size) {
     return std::to_string(size.x) + (size.count() > size.x ? "," + std::to_string(size.y) : "") +
            (size.z > 1 ? "," + std::to_string(size.z) : "");
 }
@@ -47,8 +47,8 @@ std::string textOf(const sim::Dim3& size) {
 Strings commandFor(const Lab& lab, const LaunchRequest& request, const BackendInfo& backend) {
     Strings command{"launch",   lab.source.string(),
                     "--kernel", request.kernel,
-                    "--grid",   textOf(request.grid),
-                    "--block",  textOf(request.block),
+                    "--grid",   sizeText(request.grid),
+                    "--block",  sizeText(request.block),
                     "--shared", std::to_string(request.sharedBytes)};
     for (const Argument& argument : request.arguments) {
         const std::string value =

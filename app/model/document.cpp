@@ -8,14 +8,15 @@
 
 namespace atlas::model {
 namespace {
-constexpr int fileFormat = 1;
+constexpr int draftsFormat = 1;
 QString digestOf(const std::string& text) {
     return QCryptographicHash::hash(QByteArray::fromStdString(text), QCryptographicHash::Sha256).toHex();
 }
 
 } // namespace
 
-Document::Document(const Path& draftsFile) : store_(draftsFile, {{"format", fileFormat}, {"drafts", QJsonObject()}}) {}
+Document::Document(const Path& draftsFile)
+    : store_(draftsFile, {{"format", draftsFormat}, {"drafts", QJsonObject()}}) {}
 
 void Document::open(const std::string& key, const Path& file) {
     keepDraft();

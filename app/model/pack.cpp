@@ -17,7 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 using glossary::Page;
 
-constexpr int fileFormat = 1;
+constexpr int packFormat = 1;
 
 Page overviewOf(const Pack& pack, const std::string& section, const std::vector<Page*>& terms) {
     std::string text = "The pages of this course.\n\n";
@@ -58,7 +58,7 @@ Pack::Pack(const Path& place, std::vector<Problem>& problems) {
     }
     if (hasManifest) {
         const Toml manifest = Toml::read(folder / "pack.toml");
-        manifest.requireFormat(fileFormat);
+        manifest.requireFormat(packFormat);
         manifest.allowOnly({"format", "title"});
         title = manifest.text("title", title);
     }

@@ -19,7 +19,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int fileFormat = 1;
+constexpr int playlistFormat = 1;
 
 /// A JSON string is a TOML string too.
 std::string tomlString(const std::string& text) {
@@ -48,7 +48,7 @@ Playlist::Step readStep(const Toml& table, const Path& folder, const Path& root)
     return step;
 }
 
-std::string textOf(const Playlist::Step& step, const Path& folder) {
+std::string stepText(const Playlist::Step& step, const Path& folder) {
     const bool isFile = kindOfFile(step.target) != FileKind::None;
     Strings settings;
     for (const std::string& setting : step.settings) {
@@ -78,7 +78,7 @@ FileKind kindOfFile(const std::string& target) {
 
 Playlist Playlist::read(const Path& file, const Path& root) {
     const Toml table = Toml::read(file);
-    table.requireFormat(fileFormat);
+    table.requireFormat(playlistFormat);
     table.allowOnly({"format", "title", "steps"});
     Playlist playlist{glossary::idOfFile(file.filename()), table.text("title", file.stem().string())};
     if (table.items("steps").size() > limits::listItems) {
@@ -91,9 +91,9 @@ Playlist Playlist::read(const Path& file, const Path& root) {
 }
 
 void Playlist::save(const Path& file) const {
-    std::string text = "format = " + std::to_string(fileFormat) + "\ntitle = " + tomlString(title) + "\n";
+    std::string text = "format = " + std::to_string(playlistFormat) + "\ntitle = " + tomlString(title) + "\n";
     for (const Step& step : steps) {
-        text += textOf(step, fs::absolute(file).lexically_normal().parent_path());
+        text += stepText(step, fs::absolute(file).lexically_normal().parent_path());
     }
     writeFileAtomically(file, text);
 }

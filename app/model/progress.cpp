@@ -6,7 +6,7 @@
 namespace atlas::model {
 namespace {
 
-constexpr int fileFormat = 1;
+constexpr int progressFormat = 1;
 
 Strings textsOf(const QJsonValue& list) {
     Strings texts;
@@ -19,9 +19,10 @@ Strings textsOf(const QJsonValue& list) {
 } // namespace
 
 Progress::Progress(const Path& file)
-    : store_(
-          file,
-          {{"format", fileFormat}, {"bookmarks", QJsonArray()}, {"history", QJsonArray()}, {"paths", QJsonObject()}}) {}
+    : store_(file, {{"format", progressFormat},
+                    {"bookmarks", QJsonArray()},
+                    {"history", QJsonArray()},
+                    {"paths", QJsonObject()}}) {}
 
 Strings Progress::bookmarks() const {
     return textsOf(store_.contents()["bookmarks"]);

@@ -10,7 +10,7 @@
 namespace atlas::sim {
 namespace {
 
-using Kind = ptx::Operand::Kind;
+using OperandKind = ptx::Operand::Kind;
 
 /// The clocks count the block's instructions, so that a loop which waits on one ends.
 struct ReadClock {
@@ -120,7 +120,7 @@ const ptx::Operand& Decoder::operand(size_t position) {
 
 std::span<const ptx::Operand> Decoder::parts(size_t position, size_t count) {
     const ptx::Operand& whole = operand(position);
-    const std::span found = whole.kind == Kind::List ? std::span(whole.parts) : std::span(&whole, 1);
+    const std::span found = whole.kind == OperandKind::List ? std::span(whole.parts) : std::span(&whole, 1);
     if (found.size() != count) {
         refuse("operand " + std::to_string(position + 1) + " must have " + std::to_string(count) + " parts");
     }
@@ -129,12 +129,12 @@ std::span<const ptx::Operand> Decoder::parts(size_t position, size_t count) {
 
 Operation Decoder::addressed(size_t position, ptx::Space space) {
     const ptx::Operand& address = operand(position);
-    if (address.kind != Kind::Address || address.parts.size() != 1) {
+    if (address.kind != OperandKind::Address || address.parts.size() != 1) {
         refuse("operand " + std::to_string(position + 1) + " must be an address in brackets");
     }
     const ptx::Operand& base = address.parts[0];
     Operation operation{.offset = address.bits, .space = space};
-    if (base.kind == Kind::Variable) {
+    if (base.kind == OperandKind::Variable) {
         const Storage::Place place = context_.storage.placeOf(base.index);
         operation.space = place.space;
         operation.offset +=
@@ -145,20 +145,20 @@ Operation Decoder::addressed(size_t position, ptx::Space space) {
     if (space == ptx::Space::Param && !context_.function.isKernel) {
         operation.space = ptx::Space::Local;
     }
-    operation.wideAddress = base.kind != Kind::Register || context_.storage.laneBytesOf(base.index) == 8;
+    operation.wideAddress = base.kind != OperandKind::Register || context_.storage.laneBytesOf(base.index) == 8;
     operation.slots[0] = read(base, operation.wideAddress ? 8 : 4, false);
     return operation;
 }
 
 Slot Decoder::read(const ptx::Operand& from, int bytes, bool asFloat) {
     switch (from.kind) {
-    case Kind::Register:
+    case OperandKind::Register:
         return readRegister(from, bytes);
-    case Kind::Integer:
-    case Kind::Float:
-    case Kind::Double:
+    case OperandKind::Integer:
+    case OperandKind::Float:
+    case OperandKind::Double:
         return context_.storage.constant(literalBits(from, bytes, asFloat), bytes);
-    case Kind::Variable: {
+    case OperandKind::Variable: {
         const Storage::Place place = context_.storage.placeOf(from.index);
         const Slot address = context_.storage.constant(place.address + from.bits, bytes);
         if (place.isInFrame && bytes != 8) {
@@ -168,7 +168,7 @@ Slot Decoder::read(const ptx::Operand& from, int bytes, bool asFloat) {
                    ? apply([](uint64_t a, uint64_t b) { return a + b; }, context_.kernel.framePointer, address)
                    : address;
     }
-    case Kind::Name:
+    case OperandKind::Name:
         return readName(from.name, bytes);
     default:
         refuse("an operand must be a register or a constant");
@@ -213,11 +213,11 @@ Slot Decoder::readName(const std::string& name, int bytes) {
 }
 
 void Decoder::write(const ptx::Operand& to, Slot value, int bytes, bool isSigned) {
-    if (to.kind == Kind::Sink) {
+    if (to.kind == OperandKind::Sink) {
         return;
     }
-    if (to.kind != Kind::Register) {
-        refuse(to.kind == Kind::Name ? "'" + to.name + "' is not declared" : "its result must go to a register");
+    if (to.kind != OperandKind::Register) {
+        refuse(to.kind == OperandKind::Name ? "'" + to.name + "' is not declared" : "its result must go to a register");
     }
     instruction().writes.push_back(context_.storage.numberOf(to.index));
     const int held = context_.storage.laneBytesOf(to.index);

@@ -12,7 +12,7 @@
 namespace atlas::sim {
 namespace {
 
-using Kind = ptx::Operand::Kind;
+using OperandKind = ptx::Operand::Kind;
 using ptx::Space;
 
 constexpr uint64_t reservedSharedBytes = 1024;
@@ -29,13 +29,15 @@ uint64_t place(const ptx::Variable& variable, uint64_t& size) {
 } // namespace
 
 uint64_t literalBits(const ptx::Operand& literal, int bytes, bool asFloat) {
-    const bool asWritten = literal.kind == Kind::Integer ? !asFloat : bytes == (literal.kind == Kind::Float ? 4 : 8);
+    const bool asWritten =
+        literal.kind == OperandKind::Integer ? !asFloat : bytes == (literal.kind == OperandKind::Float ? 4 : 8);
     if (asWritten) {
         return literal.bits;
     }
-    const double value = literal.kind == Kind::Integer ? static_cast<double>(static_cast<int64_t>(literal.bits))
-                         : literal.kind == Kind::Float ? std::bit_cast<float>(static_cast<uint32_t>(literal.bits))
-                                                       : std::bit_cast<double>(literal.bits);
+    const double value = literal.kind == OperandKind::Integer ? static_cast<double>(static_cast<int64_t>(literal.bits))
+                         : literal.kind == OperandKind::Float
+                             ? std::bit_cast<float>(static_cast<uint32_t>(literal.bits))
+                             : std::bit_cast<double>(literal.bits);
     return bytes == 8 ? std::bit_cast<uint64_t>(value) : std::bit_cast<uint32_t>(static_cast<float>(value));
 }
 
@@ -119,9 +121,9 @@ void Storage::discover(const std::vector<ptx::Operand>& operands, std::set<uint3
     }
     for (const ptx::Operand& operand : operands) {
         usesReservedShared_ = usesReservedShared_ || operand.name == reservedSharedRegister;
-        if (operand.kind == Kind::Name && functionNamed_.contains(operand.name)) {
+        if (operand.kind == OperandKind::Name && functionNamed_.contains(operand.name)) {
             discover(module_.functions[functionNamed_[operand.name]], depth);
-        } else if (operand.kind == Kind::Variable) {
+        } else if (operand.kind == OperandKind::Variable) {
             const ptx::Variable& variable = module_.variables[operand.index];
             if (variable.space == Space::Local || variable.space == Space::Param) {
                 own.insert(operand.index);
@@ -216,8 +218,8 @@ void Storage::layOutGlobals() {
             GlobalVariable{ptx::variableName(variable.name), places_[index].address, variable.bytes});
         const int width = bytesOf(variable.type);
         for (const ptx::Operand& value : variable.initialiser) {
-            const uint64_t bits = value.kind == Kind::Variable ? places_[value.index].address + value.bits
-                                  : value.kind == Kind::Name
+            const uint64_t bits = value.kind == OperandKind::Variable ? places_[value.index].address + value.bits
+                                  : value.kind == OperandKind::Name
                                       ? addressOfFunction(value.name).value_or(0)
                                       : literalBits(value, width, isFloat(variable.type) && width >= 4);
             for (int byte = 0; byte < width; ++byte) {

@@ -17,6 +17,7 @@
 
 #include <csignal>
 #include <functional>
+#include <malloc.h>
 #include <random>
 #include <vector>
 
@@ -118,8 +119,8 @@ private Q_SLOTS:
             if (action % 500 == 0) {
                 app.settle();
                 const std::vector<int> family = familyOf(static_cast<int>(QCoreApplication::applicationPid()));
-                qInfo("%d actions: %.0f MiB, of which the window's own process has %.0f", action, mebibytesOf(family),
-                      mebibytesOf({family[0]}));
+                qInfo("%d actions: %.0f MiB, of which the window's own process has %.0f, with %zu allocated", action,
+                      mebibytesOf(family), mebibytesOf({family[0]}), (mallinfo2().uordblks + mallinfo2().hblkhd) >> 20);
             }
         }
         QTest::qWait(500); // A button that was pressed by its key clicks a moment later.

@@ -13,8 +13,8 @@ namespace {
 
 enum Margin { Numbers, Marks, Costs };
 enum Marker { Breakpoint, Lit };
-constexpr int twinStyles = 16;                        // Each CodeStyle has a twin this far on, which looks the same.
-enum Style { ErrorNote = 10, WarningNote, CostNote }; // After glossary::CodeStyle.
+constexpr int twinStyles = 16; // Each CodeStyle has a twin this far on, which looks the same.
+enum NoteStyle { ErrorNote = 10, WarningNote, CostNote }; // After glossary::CodeStyle.
 QString folded(const std::string& text, int columns) {
     const QRegularExpression line(QString(R"((.{1,%1})(\s+|$))").arg(std::clamp(columns, 20, 100)));
     return qt(text).replace(line, "\\1\n").trimmed();

@@ -12,6 +12,7 @@ namespace atlas::gui {
 struct Canvas {
     static constexpr double height = 132;
     static constexpr double textHeight = 16;
+    static constexpr double bottomLine = height - textHeight;
 
     QPainter& painter;
     Palette palette;

@@ -14,11 +14,11 @@
 namespace atlas::gui {
 namespace {
 
-constexpr int pngScale = 2;
+constexpr int chartScale = 2;
 
 QImage imageOf(ChartSheet sheet) {
-    QImage image(sheet.size() * pngScale, QImage::Format_RGB32);
-    image.setDevicePixelRatio(pngScale);
+    QImage image(sheet.size() * chartScale, QImage::Format_RGB32);
+    image.setDevicePixelRatio(chartScale);
     QPainter painter(&image);
     sheet.draw(painter);
     return image;

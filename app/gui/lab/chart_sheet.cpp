@@ -17,7 +17,7 @@ namespace atlas::gui {
 namespace {
 
 constexpr QSize chartSize(760, 400);
-constexpr int margin = 16;
+constexpr int sheetMargin = 16;
 constexpr int headingHeight = 36;
 constexpr int lineHeight = 19;
 
@@ -49,21 +49,22 @@ ChartSheet::ChartSheet(const ViewState& view, const lab::LabResult& result, cons
 
 QSize ChartSheet::size() const {
     return chart_.size() +
-           QSize(2 * margin, 2 * margin + scaled(headingHeight + lineHeight * static_cast<int>(lines_.size())));
+           QSize(2 * sheetMargin,
+                 2 * sheetMargin + scaled(headingHeight + lineHeight * static_cast<int>(lines_.size())));
 }
 
 void ChartSheet::draw(QPainter& painter) {
     const Palette palette = view_.palette();
     painter.setRenderHint(QPainter::Antialiasing);
     painter.fillRect(QRect({}, size()), QColor(palette.background));
-    QRect line(margin, margin, chart_.width(), scaled(headingHeight));
+    QRect line(sheetMargin, sheetMargin, chart_.width(), scaled(headingHeight));
     painter.setPen(palette.text);
     painter.setFont(fontOf(view_, 15, true));
     painter.drawText(line, Qt::AlignLeft, qt(result_.title));
     painter.setFont(fontOf(view_, 12, true));
     painter.drawText(line, Qt::AlignRight, qt(result_.provenance()));
     chart_.render(&painter, QRect(line.bottomLeft(), chart_.size()));
-    line = {margin, line.bottom() + chart_.height(), chart_.width(), scaled(lineHeight)};
+    line = {sheetMargin, line.bottom() + chart_.height(), chart_.width(), scaled(lineHeight)};
     painter.setFont(fontOf(view_, 12));
     for (const LabChart::Key& key : lines_) {
         painter.setPen(key.colour);

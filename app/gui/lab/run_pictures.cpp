@@ -8,9 +8,6 @@
 namespace atlas::gui {
 namespace {
 
-constexpr double textHeight = Canvas::textHeight;
-constexpr double bottomLine = Canvas::height - textHeight;
-
 /// A label, a bar and a text in each row. A value of 1 fills the bar, and those that `stands` out are coloured.
 template <typename Stands>
 void drawRows(const Canvas& canvas, const QRectF& area, const std::vector<lab::Bar>& rows, const char* colour,
@@ -31,16 +28,16 @@ void drawRows(const Canvas& canvas, const QRectF& area, const std::vector<lab::B
             QRectF(track.topLeft(),
                    QSizeF(track.width() * (row.value > 0 ? std::min(row.value, 1.0) : 0), track.height())),
             QColor(stands(row) ? colour : canvas.palette.inactive));
-        canvas.write({area.left(), y, labels, textHeight}, row.label, Qt::AlignLeft, ink);
-        canvas.write({track.right() + 8, y, texts, textHeight}, row.text, Qt::AlignLeft, ink);
+        canvas.write({area.left(), y, labels, Canvas::textHeight}, row.label, Qt::AlignLeft, ink);
+        canvas.write({track.right() + 8, y, texts, Canvas::textHeight}, row.text, Qt::AlignLeft, ink);
         y += step;
     }
 }
 
 /// On a timeline.
 int rowOf(sim::Event::Kind kind) {
-    using Kind = sim::Event::Kind;
-    return kind == Kind::ToDevice ? 0 : kind == Kind::ToHost ? 2 : kind >= Kind::Allocation ? 3 : 1;
+    using EventKind = sim::Event::Kind;
+    return kind == EventKind::ToDevice ? 0 : kind == EventKind::ToHost ? 2 : kind >= EventKind::Allocation ? 3 : 1;
 }
 
 /// The five largest.
@@ -51,7 +48,7 @@ void drawShares(const Canvas& canvas, const QRectF& area, const std::string& hea
     for (lab::Bar& row : rows) {
         row.text = formatDecimals(100 * row.value, 0) + "%";
     }
-    canvas.write({area.left(), 0, area.width(), textHeight}, heading, Qt::AlignLeft);
+    canvas.write({area.left(), 0, area.width(), Canvas::textHeight}, heading, Qt::AlignLeft);
     drawRows(canvas, area, rows, colour, [&](const lab::Bar& row) { return &row == rows.data(); });
 }
 
@@ -92,9 +89,9 @@ void drawWaves(const Canvas& canvas, double waves, int blocksPerSm) {
         const double full = std::min(waves - wave, 1.0);
         rows.push_back({"Wave " + formatNumber(wave + 1), full, formatPercent(full) + " full"});
     }
-    drawRows(canvas, {0, 2, canvas.width, bottomLine - 4}, rows, canvas.palette.scheduling,
+    drawRows(canvas, {0, 2, canvas.width, Canvas::bottomLine - 4}, rows, canvas.palette.scheduling,
              [](const lab::Bar&) { return true; });
-    canvas.write({0, bottomLine, canvas.width, textHeight},
+    canvas.write({0, Canvas::bottomLine, canvas.width, Canvas::textHeight},
                  "A full wave is " + std::to_string(blocksPerSm) + (blocksPerSm == 1 ? " block" : " blocks") +
                      " on every SM",
                  Qt::AlignLeft);
@@ -146,12 +143,12 @@ void drawStalls(const Canvas& canvas, const lab::Point& point) {
 }
 
 void drawTimeline(const Canvas& canvas, const std::vector<sim::Event>& events) {
-    using Kind = sim::Event::Kind;
+    using EventKind = sim::Event::Kind;
     constexpr double left = 58;
     constexpr std::array rowNames{"To GPU", "Kernels", "To host", "Host"};
     const Palette& palette = canvas.palette;
     const double end = std::max(std::ranges::max(events, {}, &sim::Event::end).end, 1e-9);
-    const double rowHeight = bottomLine / rowNames.size();
+    const double rowHeight = Canvas::bottomLine / rowNames.size();
     for (size_t row = 0; row < rowNames.size(); ++row) {
         const QRectF track(left, static_cast<double>(row) * rowHeight + 2, canvas.width - left - 1, rowHeight - 5);
         canvas.box(track, palette.panel, palette.border);
@@ -159,10 +156,10 @@ void drawTimeline(const Canvas& canvas, const std::vector<sim::Event>& events) {
     }
     for (const sim::Event& event : events) {
         const int row = rowOf(event.kind);
-        const char* colour = row == 1                   ? palette.compute
-                             : event.kind == Kind::Wait ? palette.inactive
-                             : row == 3                 ? palette.scheduling
-                                                        : palette.memory;
+        const char* colour = row == 1                        ? palette.compute
+                             : event.kind == EventKind::Wait ? palette.inactive
+                             : row == 3                      ? palette.scheduling
+                                                             : palette.memory;
         const double scale = (canvas.width - left - 1) / end;
         const QRectF bar(left + event.start * scale, row * rowHeight + 2,
                          std::max((event.end - event.start) * scale, 0.6), rowHeight - 5);
@@ -175,7 +172,7 @@ void drawTimeline(const Canvas& canvas, const std::vector<sim::Event>& events) {
             canvas.write(bar, label, Qt::AlignHCenter, palette.text);
         }
     }
-    const QRectF axis(left, bottomLine, canvas.width - left, textHeight);
+    const QRectF axis(left, Canvas::bottomLine, canvas.width - left, Canvas::textHeight);
     canvas.write(axis, "time →", Qt::AlignLeft);
     canvas.write(axis, formatNumber(end) + " µs, simulated", Qt::AlignRight);
 }

@@ -11,9 +11,6 @@ namespace {
 using hardware::sectorBytes;
 using sim::warpSize;
 
-constexpr double textHeight = Canvas::textHeight;
-constexpr double bottomLine = Canvas::height - textHeight;
-
 /// In address order, with a gap where sectors were skipped.
 std::map<uint64_t, QRectF> placeSectors(const std::set<uint64_t>& sectors, double width) {
     constexpr double gap = 0.35;
@@ -21,7 +18,7 @@ std::map<uint64_t, QRectF> placeSectors(const std::set<uint64_t>& sectors, doubl
     double end = 0;
     for (const uint64_t sector : sectors) {
         end += places.empty() || places.contains(sector - 1) ? 0 : gap;
-        places[sector] = {end++, bottomLine - 28, 1, 26};
+        places[sector] = {end++, Canvas::bottomLine - 28, 1, 26};
     }
     const double unit = (width - 2) / end;
     for (auto& [sector, place] : places) {
@@ -55,7 +52,7 @@ void drawLanesOverTime(const Canvas& canvas, const sim::FirstWarp& warp) {
     for (const sim::FirstWarp::Stretch& stretch : warp.activity) {
         total += stretch.instructions;
     }
-    const QRectF plot(48, 2, canvas.width - 49, bottomLine - 4);
+    const QRectF plot(48, 2, canvas.width - 49, Canvas::bottomLine - 4);
     const double laneHeight = plot.height() / warpSize;
     canvas.box(plot, canvas.palette.panel, canvas.palette.border);
     double x = plot.left();
@@ -67,9 +64,9 @@ void drawLanesOverTime(const Canvas& canvas, const sim::FirstWarp& warp) {
         });
         x += length;
     }
-    canvas.write({0, 0, 44, textHeight}, "lane 0", Qt::AlignRight);
-    canvas.write({0, plot.bottom() - textHeight + 3, 44, textHeight}, "lane 31", Qt::AlignRight);
-    const QRectF axis(plot.left(), plot.bottom() + 1, plot.width(), textHeight);
+    canvas.write({0, 0, 44, Canvas::textHeight}, "lane 0", Qt::AlignRight);
+    canvas.write({0, plot.bottom() - Canvas::textHeight + 3, 44, Canvas::textHeight}, "lane 31", Qt::AlignRight);
+    const QRectF axis(plot.left(), plot.bottom() + 1, plot.width(), Canvas::textHeight);
     canvas.write(axis, "time →", Qt::AlignLeft);
     canvas.write(axis, formatNumber(static_cast<double>(total)) + " instructions; green is active", Qt::AlignRight);
 }
@@ -82,7 +79,7 @@ void drawLanesOnSectors(const Canvas& canvas, const sim::Access& access) {
         canvas.box(entry.second, canvas.palette.panel, canvas.palette.inactive);
     }
     for (int lane = 0; lane < warpSize; ++lane) {
-        const QRectF cell = drawLane(canvas, access, lane, 0, textHeight + 2);
+        const QRectF cell = drawLane(canvas, access, lane, 0, Canvas::textHeight + 2);
         if ((access.lanes & sim::laneBit[lane]) != 0) {
             const QRectF& sector = places.at(access.addresses[lane] / sectorBytes);
             const double perByte = sector.width() / sectorBytes;
@@ -92,9 +89,9 @@ void drawLanesOnSectors(const Canvas& canvas, const sim::Access& access) {
             drawLink(canvas, cell, {used.center().x(), used.top()});
         }
     }
-    canvas.write({0, 0, canvas.width, textHeight}, "32 lanes", Qt::AlignLeft);
-    canvas.write({0, bottomLine, canvas.width, textHeight}, "32-byte sectors; the blue bytes are the ones used",
-                 Qt::AlignLeft);
+    canvas.write({0, 0, canvas.width, Canvas::textHeight}, "32 lanes", Qt::AlignLeft);
+    canvas.write({0, Canvas::bottomLine, canvas.width, Canvas::textHeight},
+                 "32-byte sectors; the blue bytes are the ones used", Qt::AlignLeft);
 }
 
 void drawLanesOnBanks(const Canvas& canvas, const sim::Access& access) {
@@ -102,7 +99,7 @@ void drawLanesOnBanks(const Canvas& canvas, const sim::Access& access) {
     constexpr int banks = 32;
     const sim::Lanes<uint32_t> passOf = passOfEachLane(access);
     const uint32_t passes = std::ranges::max(passOf) + 1;
-    const QRectF grid(left, 44, canvas.width - left, std::min(bottomLine - 46, 18.0 * passes));
+    const QRectF grid(left, 44, canvas.width - left, std::min(Canvas::bottomLine - 46, 18.0 * passes));
     const QSizeF cell(grid.width() / banks, grid.height() / passes);
     for (int bank = 0; bank < banks; ++bank) {
         canvas.box({grid.left() + bank * cell.width() + 1, grid.top(), cell.width() - 2, grid.height()},
@@ -120,13 +117,13 @@ void drawLanesOnBanks(const Canvas& canvas, const sim::Access& access) {
             }
         }
     }
-    canvas.write({0, 2, left - 4, textHeight}, "lanes", Qt::AlignRight);
-    canvas.write({0, grid.top(), left - 4, textHeight}, "pass 1", Qt::AlignRight);
+    canvas.write({0, 2, left - 4, Canvas::textHeight}, "lanes", Qt::AlignRight);
+    canvas.write({0, grid.top(), left - 4, Canvas::textHeight}, "pass 1", Qt::AlignRight);
     if (passes > 1) {
-        canvas.write({0, grid.bottom() - textHeight, left - 4, textHeight}, "pass " + std::to_string(passes),
-                     Qt::AlignRight);
+        canvas.write({0, grid.bottom() - Canvas::textHeight, left - 4, Canvas::textHeight},
+                     "pass " + std::to_string(passes), Qt::AlignRight);
     }
-    canvas.write({left, grid.bottom() + 2, grid.width(), textHeight}, "32 banks; each gives one word in a pass",
+    canvas.write({left, grid.bottom() + 2, grid.width(), Canvas::textHeight}, "32 banks; each gives one word in a pass",
                  Qt::AlignLeft);
 }
 

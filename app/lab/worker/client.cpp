@@ -25,7 +25,7 @@
 namespace atlas::lab {
 namespace {
 
-constexpr int pollMilliseconds = 20;
+constexpr int workerPollMilliseconds = 20;
 constexpr int exitMilliseconds = 2000;
 constexpr std::chrono::seconds reminderInterval(10);
 
@@ -154,7 +154,7 @@ QJsonObject WorkerClient::receive(bool isGreeting) {
         } else if (process_->state() == QProcess::NotRunning) {
             reportEnd(isGreeting);
         } else {
-            process_->waitForReadyRead(pollMilliseconds);
+            process_->waitForReadyRead(workerPollMilliseconds);
         }
         if (process_->bytesAvailable() > static_cast<qint64>(limits::messageBytes)) {
             abandon(Failure::Kind::Limit, "The worker sent a line longer than the limit of " +

@@ -82,7 +82,7 @@ std::string pager(const Context& context, const Page& page) {
     return tag("nav", "pager", way(-1, "Previous") + way(1, "Next"));
 }
 
-std::string textOf(const Context& context, const Page& page) {
+std::string bodyHtml(const Context& context, const Page& page) {
     return tag("div", "body", context.markdown(context.content.bodyOf(page, context.device))) +
            (page.path.stages.empty() ? "" : pathOutline(context, page));
 }
@@ -90,7 +90,7 @@ std::string textOf(const Context& context, const Page& page) {
 std::string article(const Context& context, const Page& page, const Place& place) {
     const Page* path = page.kind == Page::Kind::Path ? nullptr : context.content.glossary().find(place.path);
     const std::string banner = path ? pathBanner(context, *path, page.id) : "";
-    return banner + heading(context, page) + textOf(context, page) + banner +
+    return banner + heading(context, page) + bodyHtml(context, page) + banner +
            section("See also", linkList(context, page.seeAlso)) +
            (page.kind == Page::Kind::Term ? connections(context, page) : "") +
            section("Sources", sources(context, page)) + (banner.empty() ? pager(context, page) : "");
@@ -103,7 +103,7 @@ std::string apology(const std::string& message) {
 } // namespace
 
 std::string printedPage(const Context& context, const Page& page) {
-    return tag("h1", "", escapedMarkup(page.title)) + textOf(context, page) +
+    return tag("h1", "", escapedMarkup(page.title)) + bodyHtml(context, page) +
            section("Sources", sources(context, page));
 }
 

@@ -11,7 +11,7 @@ namespace atlas::sim::control {
 namespace {
 
 using Ending = BasicBlock::Ending;
-using Kind = ptx::Operand::Kind;
+using OperandKind = ptx::Operand::Kind;
 
 template <bool InGridSync>
 struct Trap {
@@ -128,7 +128,8 @@ struct ReadTally {
 std::vector<Parameter> placesOf(Decoder& d, size_t position) {
     std::vector<Parameter> places;
     for (const ptx::Operand& value : d.operand(position).parts) {
-        if (value.kind != Kind::Variable || d.context().storage.placeOf(value.index).space != ptx::Space::Local) {
+        if (value.kind != OperandKind::Variable ||
+            d.context().storage.placeOf(value.index).space != ptx::Space::Local) {
             d.refuse("its arguments must be declared beside it");
         }
         places.push_back(
@@ -167,7 +168,7 @@ void call(Decoder& d) {
     d.take("uni");
     Kernel& kernel = d.context().kernel;
     CallSite site{d.context().storage.routine().frameBytes};
-    const size_t calleeAt = d.operand(0).kind == Kind::List ? 1 : 0;
+    const size_t calleeAt = d.operand(0).kind == OperandKind::List ? 1 : 0;
     site.results = calleeAt == 1 ? placesOf(d, 0) : site.results;
     site.arguments = d.operandCount() > calleeAt + 1 ? placesOf(d, calleeAt + 1) : site.arguments;
     d.operand(d.operandCount() - 1); // A prototype says nothing that the callee does not.

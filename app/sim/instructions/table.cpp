@@ -13,7 +13,7 @@ struct Row {
     void (*decodeFloat)(Decoder&) = nullptr; ///< Where floating-point types are another family's.
 };
 
-constexpr auto instructions = std::to_array<Row>({
+constexpr auto instructionRows = std::to_array<Row>({
     {"abs", integer::sign, floating_point::sign},
     {"activemask", collective::activeMask},
     {"add", integer::add, floating_point::arithmetic},
@@ -135,13 +135,13 @@ constexpr auto instructions = std::to_array<Row>({
     {"wmma", matrix::warpMatrix},
     {"xor", bits::logic},
 });
-static_assert(std::ranges::is_sorted(instructions, {}, &Row::mnemonic));
+static_assert(std::ranges::is_sorted(instructionRows, {}, &Row::mnemonic));
 
 } // namespace
 
 void decodeInstruction(Decoder& decoder) {
-    const auto* row = std::ranges::lower_bound(instructions, decoder.mnemonic(), {}, &Row::mnemonic);
-    if (row == instructions.end() || row->mnemonic != decoder.mnemonic()) {
+    const auto* row = std::ranges::lower_bound(instructionRows, decoder.mnemonic(), {}, &Row::mnemonic);
+    if (row == instructionRows.end() || row->mnemonic != decoder.mnemonic()) {
         decoder.refuse();
     }
     (row->decodeFloat && decoder.hasFloatType() ? row->decodeFloat : row->decode)(decoder);

@@ -7,7 +7,7 @@
 namespace atlas::sim {
 namespace {
 
-using Kind = MachineOp::Kind;
+using OpKind = MachineOp::Kind;
 
 constexpr int spillLoadLead = 12; // How many instructions before its use a spilled value is fetched.
 
@@ -18,24 +18,24 @@ double tensorInterval(const hardware::Device& device) {
     return 1024 * device.number("sub_partitions") / (device.number("fp32_per_sm") * advantage);
 }
 
-Kind kindOf(const Form& form) {
+OpKind kindOf(const Form& form) {
     switch (form.kind) {
     case Form::Kind::Load:
     case Form::Kind::Store:
     case Form::Kind::Atomic:
-        return Kind::Access;
+        return OpKind::Access;
     case Form::Kind::Shuffle:
-        return Kind::Shuffle;
+        return OpKind::Shuffle;
     case Form::Kind::AsyncCopy:
-        return Kind::AsyncCopy;
+        return OpKind::AsyncCopy;
     case Form::Kind::AsyncCommit:
-        return Kind::AsyncCommit;
+        return OpKind::AsyncCommit;
     case Form::Kind::AsyncWait:
-        return Kind::AsyncWait;
+        return OpKind::AsyncWait;
     case Form::Kind::Fence:
-        return Kind::Fence;
+        return OpKind::Fence;
     default:
-        return Kind::Plain;
+        return OpKind::Plain;
     }
 }
 
@@ -82,11 +82,12 @@ MachineOp MachineCode::opFor(const Lowered& one, const std::vector<uint32_t>& re
     const PipeTiming& pipe = pipes_[static_cast<size_t>(one.pipe)];
     MachineOp op{kindOf(form), one.pipe, static_cast<float>(one.issues),
                  static_cast<float>(pipe.interval * one.issues)};
-    op.detail = op.kind == Kind::AsyncWait ? (one.reads.empty() && form.sources[0].bits < 8 ? form.sources[0].bits : 0)
-                                           : lowering_.accesses[one.instruction].request;
+    op.detail = op.kind == OpKind::AsyncWait
+                    ? (one.reads.empty() && form.sources[0].bits < 8 ? form.sources[0].bits : 0)
+                    : lowering_.accesses[one.instruction].request;
     op.instruction = one.instruction;
-    if (op.kind == Kind::Access && op.detail == AccessPlan::none) {
-        op.kind = Kind::Plain;
+    if (op.kind == OpKind::Access && op.detail == AccessPlan::none) {
+        op.kind = OpKind::Plain;
     }
 
     // What stands for a routine is mostly one chain of dependent instructions.
@@ -105,10 +106,10 @@ MachineOp MachineCode::opFor(const Lowered& one, const std::vector<uint32_t>& re
     }
 
     const BasicBlock& block = kernel_.blocks[basicBlock];
-    if (one.pipe == Pipe::Control && one.instruction + 1 == block.endInstruction && op.kind == Kind::Plain) {
-        op.kind = block.ending == BasicBlock::Ending::Barrier    ? Kind::Barrier
-                  : block.ending == BasicBlock::Ending::WarpSync ? Kind::Plain
-                                                                 : Kind::Branch;
+    if (one.pipe == Pipe::Control && one.instruction + 1 == block.endInstruction && op.kind == OpKind::Plain) {
+        op.kind = block.ending == BasicBlock::Ending::Barrier    ? OpKind::Barrier
+                  : block.ending == BasicBlock::Ending::WarpSync ? OpKind::Plain
+                                                                 : OpKind::Branch;
     }
     return op;
 }
@@ -137,7 +138,7 @@ const std::vector<MachineOp>& MachineCode::block(uint32_t basicBlock) {
     int untilUse = -1;
     for (const uint32_t position : schedule(kernel_, lowering_, basicBlock, registers_)) {
         const Lowered& one = lowered.code[position];
-        const auto spill = [&](Kind kind) {
+        const auto spill = [&](OpKind kind) {
             MachineOp op{kind, Pipe::Memory, 1, memoryCycles};
             op.instruction = one.instruction;
             return op;
@@ -145,13 +146,13 @@ const std::vector<MachineOp>& MachineCode::block(uint32_t basicBlock) {
         loadsDue += spillsIn(lowered) ? spillLoadsPerOp_ : 0;
         while (loadsDue >= 1) {
             --loadsDue;
-            append(code, spill(Kind::SpillLoad), {}, untilUse < 0 ? std::vector{spilled} : std::vector<uint32_t>());
+            append(code, spill(OpKind::SpillLoad), {}, untilUse < 0 ? std::vector{spilled} : std::vector<uint32_t>());
             untilUse = untilUse < 0 ? spillLoadLead : untilUse;
         }
         storesDue += spillsIn(lowered) ? spillStoresPerOp_ : 0;
         while (storesDue >= 1) {
             --storesDue;
-            append(code, spill(Kind::SpillStore), {}, {});
+            append(code, spill(OpKind::SpillStore), {}, {});
         }
         std::vector<uint32_t> reads = one.reads;
         if (one.pipe != Pipe::Folded && untilUse >= 0) {

@@ -6,7 +6,7 @@ namespace atlas::sim {
 namespace {
 
 using hardware::sectorBytes;
-using Kind = Request::Kind;
+using RequestKind = Request::Kind;
 
 constexpr double portBytesPerCycle = 64; // Between an SM and L2, each way.
 constexpr double atomicCost = 2;         // A read and a write, in L2 or in shared memory.
@@ -31,14 +31,15 @@ MemorySystem::MemorySystem(const hardware::Device& device, const Placement& plac
 
 double MemorySystem::enter(const Request& request, double now) {
     const double passCycles =
-        request.passes * (request.kind == Kind::SharedAtomic ? std::max(atomicCost, cyclesPerPass_) : cyclesPerPass_);
+        request.passes *
+        (request.kind == RequestKind::SharedAtomic ? std::max(atomicCost, cyclesPerPass_) : cyclesPerPass_);
     const double cycles = std::max(passCycles, issueInterval_);
     work_[SmWork::MemoryCycles] += cycles;
     if (request.isShared()) {
         work_[SmWork::SharedBytes] += request.passes * hardware::cacheLineBytes;
     }
     work_[SmWork::L1Bytes] += request.l1Sectors * sectorBytes;
-    work_[SmWork::LoadedL1Bytes] += request.kind == Kind::Load ? request.l1Sectors * sectorBytes : 0;
+    work_[SmWork::LoadedL1Bytes] += request.kind == RequestKind::Load ? request.l1Sectors * sectorBytes : 0;
     return l1_.join(now, cycles) + passCycles - cyclesPerPass_;
 }
 
@@ -67,15 +68,15 @@ double MemorySystem::descend(const Request& request, double entered) {
     const double dramBytes = request.dramReadBytes + request.dramWriteBytes;
     work_[SmWork::L2Bytes] += bytes;
     work_[SmWork::DramBytes] += dramBytes;
-    if (request.kind == Kind::Load) {
+    if (request.kind == RequestKind::Load) {
         work_[SmWork::LoadedL2Bytes] += bytes;
         work_[SmWork::LoadedDramBytes] += std::min<double>(request.dramReadBytes, bytes);
     }
 
     const double portCycles = bytes / portBytesPerCycle;
     const double sent =
-        (request.kind == Kind::Load ? fromL2_ : toL2_).join(entered, portCycles) + std::max(portCycles - 1, 0.0);
-    const double effort = request.kind == Kind::Atomic
+        (request.kind == RequestKind::Load ? fromL2_ : toL2_).join(entered, portCycles) + std::max(portCycles - 1, 0.0);
+    const double effort = request.kind == RequestKind::Atomic
                               ? atomicCost * bytes
                               : bytes + (partialWriteCost_ - 1) * request.partialSectors * sectorBytes;
     double served = serve(l2_, sent, effort, SmWork::L2Cycles);
@@ -87,7 +88,7 @@ double MemorySystem::descend(const Request& request, double entered) {
     }
     // Nothing waits for a store, or for a fetch that another block makes, until the buffers on the way are full.
     if (!request.waitsForDram) {
-        l1_.freeAt = std::max(l1_.freeAt, accepted - (request.kind == Kind::Load ? 8 : 2) * dramLatency_);
+        l1_.freeAt = std::max(l1_.freeAt, accepted - (request.kind == RequestKind::Load ? 8 : 2) * dramLatency_);
     }
     return served + (request.waitsForDram ? dramLatency_ : l2Latency_);
 }

@@ -10,7 +10,7 @@ namespace {
 
 using Kind = Form::Kind;
 
-constexpr uint32_t window = 400; // How far an instruction may rise.
+constexpr uint32_t longestRise = 400; // In instructions.
 constexpr size_t accessesCompared = 96;
 constexpr int reservedRegisters = 2;
 
@@ -139,7 +139,7 @@ private:
             return std::pair(std::max(nodes_[position].earliest, now_), -nodes_[position].height / 30);
         };
         uint32_t best = oldest;
-        for (auto next = ready_.begin(); next != ready_.end() && *next < oldest + window; ++next) {
+        for (auto next = ready_.begin(); next != ready_.end() && *next < oldest + longestRise; ++next) {
             if (rank(*next) < rank(best) && live_ + growthAt(*next) <= std::max(limit_, live_)) {
                 best = *next;
             }

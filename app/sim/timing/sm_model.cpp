@@ -10,7 +10,7 @@
 namespace atlas::sim {
 namespace {
 
-using Kind = MachineOp::Kind;
+using OpKind = MachineOp::Kind;
 
 constexpr double never = std::numeric_limits<double>::infinity();
 constexpr size_t memoryQueueLength = 5; // Of each sub-partition.
@@ -199,31 +199,31 @@ private:
             warp.scores[number] = result;
         }
 
-        if (op.kind == Kind::Barrier) {
+        if (op.kind == OpKind::Barrier) {
             warp.readyAt = never;
             blocks_[warp.block].atBarrier.emplace_back(&warp, now);
             arrive(warp.block, now);
         } else {
-            prepare(warp, op.kind == Kind::Plain ? partition.issueFreeAt : holdUp(warp, op, partition.issueFreeAt));
+            prepare(warp, op.kind == OpKind::Plain ? partition.issueFreeAt : holdUp(warp, op, partition.issueFreeAt));
         }
     }
 
     /// Some instructions hold the warp itself, and not only those that use their results.
     double holdUp(WarpState& warp, const MachineOp& op, double now) {
         double until = now;
-        if (op.kind == Kind::Branch) {
+        if (op.kind == OpKind::Branch) {
             work_[SmWork::BranchStalls] += op.latency;
             return now + op.latency;
         }
-        if (op.kind == Kind::AsyncCommit) {
+        if (op.kind == OpKind::AsyncCommit) {
             warp.copyGroups.push_back(0);
-        } else if (op.kind == Kind::AsyncWait) {
+        } else if (op.kind == OpKind::AsyncWait) {
             const auto pending =
                 warp.copyGroups.end() - std::min<ptrdiff_t>(op.detail + 1, std::ssize(warp.copyGroups));
             std::for_each(warp.copyGroups.begin(), pending + (op.detail == 0 ? 1 : 0),
                           [&](double arrival) { until = std::max(until, arrival); });
             warp.copyGroups.erase(warp.copyGroups.begin(), pending);
-        } else if (op.kind == Kind::Fence) {
+        } else if (op.kind == OpKind::Fence) {
             until = std::max(now + memory_.l2Latency(), warp.lastStoreAt);
         }
         work_[SmWork::MemoryStalls] += until - now;
@@ -233,15 +233,15 @@ private:
     Request requestOf(const WarpState& warp, const MachineOp& op) const {
         constexpr uint16_t wholeLine = hardware::sectorsPerLine;
         switch (op.kind) {
-        case Kind::Access:
-        case Kind::AsyncCopy:
+        case OpKind::Access:
+        case OpKind::AsyncCopy:
             return warp.requests[warp.firstRequest + op.detail];
-        case Kind::SpillLoad:
+        case OpKind::SpillLoad:
             return {1, wholeLine, Request::Kind::Load, false, setting_.spillsMissL1 ? wholeLine : uint16_t{0}};
-        case Kind::SpillStore:
+        case OpKind::SpillStore:
             return {1, wholeLine, Request::Kind::Store, false, wholeLine};
         default:
-            return {op.kind == Kind::Shuffle ? 1.0F : 0.0F, 0, Request::Kind::None};
+            return {op.kind == OpKind::Shuffle ? 1.0F : 0.0F, 0, Request::Kind::None};
         }
     }
 
@@ -259,12 +259,12 @@ private:
         const bool descends = request.l2Sectors > 0 || request.dramReadBytes > 0;
         if (request.sharedWarp != Request::noWarp) {
             doneAt = std::max(doneAt, fetch(blocks_[warp.block], request.sharedWarp, request.sharedRequest, entered));
-        } else if (descends && op.kind <= Kind::AsyncCopy) {
+        } else if (descends && op.kind <= OpKind::AsyncCopy) {
             doneAt = std::max(doneAt, fetch(blocks_[warp.block], warp.index, warp.firstRequest + op.detail, entered));
         } else if (descends) {
             doneAt = memory_.descend(request, entered);
         }
-        if (op.kind == Kind::AsyncCopy) {
+        if (op.kind == OpKind::AsyncCopy) {
             warp.copyGroups.back() = std::max(warp.copyGroups.back(), doneAt);
         }
         warp.lastStoreAt = request.writes() ? doneAt : warp.lastStoreAt;
