@@ -91,6 +91,16 @@ std::string Block::limitReached() const {
                : "the limit of " + formatNumber(options.timeout.count()) + " s";
 }
 
+const char* Block::likelyCause() const {
+    if (grid_.options.spent > 4 * (std::chrono::steady_clock::now() - grid_.started)) {
+        return "Most of that time went before this launch, so the program may only be long: give it less work, or "
+               "`run` a longer --timeout.";
+    }
+    return instructionsBefore_ > 4 * instructionsRun()
+               ? "Earlier blocks did finish, so the launch may only be large: try a smaller one, or `launch --sample`."
+               : "Does its loop ever end, and can the thread that it waits for run?";
+}
+
 void Block::print(const std::string& text) {
     if (remarks_.printed.size() < limits::printedBytes) {
         remarks_.printed += text;

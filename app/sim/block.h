@@ -57,8 +57,8 @@ public:
     bool spend(uint32_t instructions) { return (instructionsRun_ += instructions) < nextLook_ || isWithinLimits(); }
     uint64_t instructionsRun() const { return instructionsRun_ - instructionsBefore_; }
     std::string limitReached() const;
-    /// Whether the blocks before this one ran far more than it has.
-    bool followsMoreWork() const { return instructionsBefore_ > 4 * instructionsRun(); }
+    /// A sentence on whether that looks like an endless loop, or only like much work.
+    const char* likelyCause() const;
     void noteChange() { changed_ = true; }
 
     void print(const std::string& text);

@@ -220,10 +220,7 @@ LaneMask Warp::execute(Path path) {
     instructionsRun_ += code.endInstruction - code.firstInstruction;
     if (!block_->spend(code.endInstruction - code.firstInstruction)) {
         fail("no-progress", code.endInstruction - 1, std::countr_zero(path.lanes),
-             "was still running at " + block_->limitReached() +
-                 (block_->followsMoreWork() ? ". Earlier blocks did finish, so the launch may only be large: try a "
-                                              "smaller one, or `launch --sample`."
-                                            : ". Does its loop ever end, and can the thread that it waits for run?"));
+             "was still running at " + block_->limitReached() + ". " + block_->likelyCause());
     }
     if (!block_->recorder() || !runWatched(code, path.lanes, false)) {
         runOperations(code.firstOperation, code.resumeOperation, path.lanes);

@@ -121,6 +121,16 @@ int main() {
         QVERIFY(!contains(output.err, "undefined reference"));
     }
 
+    void aLongProgramsLastKernelIsNotCalledEndless() {
+        const Output output = run("__global__ void k(volatile int* p) { for (int i = 0; i < 5000; ++i) *p = i; }\n"
+                                  "int main() { int* p; cudaMalloc(&p, 4); for (;;) { k<<<1, 1>>>(p); "
+                                  "if (cudaDeviceSynchronize()) return 1; } }",
+                                  {"--timeout", "3"});
+        QCOMPARE(output.status, 4);
+        VERIFY_CONTAINS(output.err, "limit of 3 s");
+        QVERIFY2(!contains(output.err, "Does its loop ever end"), output.err.c_str());
+    }
+
     void runawaysAreStopped_data() {
         QTest::addColumn<QString>("body");
         QTest::addColumn<int>("status");
