@@ -42,6 +42,10 @@ add_dependencies(test_helpers gpu-atlas fake_driver fake_cublas test_kernels)
 add_library(window_helpers STATIC helpers/open_window.cpp)
 target_link_libraries(window_helpers PUBLIC atlas_gui test_helpers)
 
+set(test_seconds 900)
+if(CMAKE_CXX_FLAGS MATCHES -fsanitize)
+    set(test_seconds 3600)
+endif()
 foreach(test
         support/files support/formula support/limits hardware/device_table hardware/occupancy ptx/parser
         sim/arithmetic sim/counters sim/execution sim/generated sim/programs sim/timeline sim/timing
@@ -56,7 +60,7 @@ foreach(test
     target_compile_options(${name} PRIVATE -O0 -ffp-contract=off) # They compile in half the time.
     target_link_libraries(${name} PRIVATE $<IF:$<BOOL:$<FILTER:${test},INCLUDE,^gui>>,window_helpers,test_helpers>)
     add_test(NAME ${test} COMMAND ${name})
-    set_tests_properties(${test} PROPERTIES TIMEOUT 900 ENVIRONMENT RC_PARAMS=seed=1)
+    set_tests_properties(${test} PROPERTIES TIMEOUT ${test_seconds} ENVIRONMENT RC_PARAMS=seed=1)
 endforeach()
 target_link_libraries(cuda_driver_test PRIVATE fake_driver)
 foreach(target window_helpers cli_commands_test lab_saved_run_test model_packs_test)
