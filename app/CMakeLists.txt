@@ -102,7 +102,7 @@ list(JOIN error_names "\n" error_names)
 file(CONFIGURE OUTPUT runtime/error_names.inc CONTENT "${error_names}\n")
 target_include_directories(atlas_runtime PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/runtime)
 # These are declared with no parameters, which NVIDIA's headers would contradict.
-set_source_files_properties(runtime/api/hints.cpp runtime/api/per_thread.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(runtime/api/per_thread.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # It stands in for cuBLAS and cuRAND. It is apart from the runtime, so that other programs load no BLAS library.
 set_target_properties(atlas_libraries PROPERTIES

@@ -113,6 +113,7 @@ void Arrays::freeMipmap(const void* mipmap, const std::string& how) {
 void Arrays::forgetAll() {
     mipmaps_.clear();
     arrays_.clear();
+    descriptions_.clear();
 }
 
 Texture Arrays::textureOverMemory(const cudaChannelFormatDesc& format, const Rows& rows) {
@@ -157,12 +158,18 @@ uint64_t Arrays::createObject(const cudaResourceDesc& resource, const cudaTextur
     setSampling(texture, sampling, resource.resType == cudaResourceTypeLinear);
     const auto handle = reinterpret_cast<uint64_t>(allocations_.allocate(1, cudaMemoryTypeDevice, {}, name));
     allocations_.memory().near(handle)->texture = std::make_shared<const Texture>(std::move(texture));
+    descriptions_[handle] = {resource, sampling};
     return handle;
+}
+
+const Arrays::Description& Arrays::descriptionOf(uint64_t handle) const {
+    require(descriptions_.contains(handle));
+    return descriptions_.at(handle);
 }
 
 void Arrays::destroyObject(uint64_t handle, const std::string& how) {
     if (handle != 0) {
-        require(allocations_.holds(handle) && allocations_.memory().near(handle)->texture);
+        require(descriptions_.erase(handle) > 0);
         allocations_.free(pointerTo(handle), false, how);
     }
 }

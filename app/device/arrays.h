@@ -31,6 +31,12 @@ using Mipmap = std::vector<Array*>;
 /// and its use after it is destroyed is noticed in the same way.
 class Arrays {
 public:
+    /// An object, as the program described it.
+    struct Description {
+        cudaResourceDesc resource;
+        cudaTextureDesc sampling;
+    };
+
     explicit Arrays(Allocations& allocations) : allocations_(allocations) {}
 
     // `name` and `how` are for messages, as in Allocations.
@@ -48,6 +54,7 @@ public:
 
     uint64_t createObject(const cudaResourceDesc& resource, const cudaTextureDesc& sampling, const std::string& name);
     void destroyObject(uint64_t handle, const std::string& how);
+    const Description& descriptionOf(uint64_t handle) const;
 
 private:
     sim::Texture textureOver(const cudaResourceDesc& resource);
@@ -56,6 +63,7 @@ private:
     Allocations& allocations_;
     Handles<Array> arrays_;
     Handles<Mipmap> mipmaps_;
+    std::map<uint64_t, Description> descriptions_;
 };
 
 } // namespace atlas::device

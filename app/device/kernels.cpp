@@ -96,8 +96,12 @@ Completion SimulatedGpu::runKernel(const Stream& stream, const KernelCommand& co
     if (const launch::LaunchResult* const earlier = replays_.replay(key)) {
         return {.result = earlier, .isReplayed = true};
     }
-    return {.result =
-                &replays_.record(key, [&]() -> const launch::LaunchResult& { return simulate(command, options); })};
+    replays_.record(key, [&] {
+        const sim::Outcome& outcome = simulate(command, options).outcome;
+        const bool isPlain = outcome.finished && outcome.findings.empty() && outcome.children.empty();
+        return Replays::Run{isPlain, outcome.counters.warpInstructions, &lastResult_};
+    });
+    return {.result = &lastResult_};
 }
 
 const launch::LaunchResult& SimulatedGpu::simulate(const KernelCommand& command, sim::Options options) {

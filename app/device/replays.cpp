@@ -59,8 +59,7 @@ const launch::LaunchResult* Replays::replay(const std::string& key) {
     return &*entry.result;
 }
 
-const launch::LaunchResult& Replays::record(const std::string& key,
-                                            const std::function<const launch::LaunchResult&()>& simulate) {
+void Replays::record(const std::string& key, const std::function<Run()>& work) {
     if (entries_.size() == mostReplayEntries) {
         entries_.clear();
         keptBytes_ = 0;
@@ -71,20 +70,17 @@ const launch::LaunchResult& Replays::record(const std::string& key,
     const bool hasCopies = entry.simulations > 1 && std::has_single_bit(entry.simulations) && copyBefore(entry);
 
     memory_.takeReached();
-    const launch::LaunchResult& result = simulate();
+    const Run run = work();
     const std::vector<uint64_t> used = memory_.takeReached();
 
-    const sim::Outcome& outcome = result.outcome;
-    const bool isPlain = outcome.finished && outcome.findings.empty() && outcome.children.empty();
-    if (hasCopies && isPlain && std::ranges::includes(entry.buffers, used) && copyAfter(entry)) {
-        entry.result = result;
+    if (hasCopies && run.isPlain && std::ranges::includes(entry.buffers, used) && copyAfter(entry)) {
+        entry.result = run.result ? *run.result : launch::LaunchResult();
         entry.result->trace.reset();
     } else {
         dropCopies(entry);
     }
     entry.buffers = used;
-    entry.warpInstructions = outcome.counters.warpInstructions;
-    return result;
+    entry.effort = run.effort;
 }
 
 bool Replays::copyBefore(Entry& entry) {
@@ -98,7 +94,7 @@ bool Replays::copyBefore(Entry& entry) {
         }
         bytes += copiedBytesOf(*bufferAt(address));
     }
-    if (bytes > bytesForLaunch + bytesForInstruction * entry.warpInstructions || !makeRoom(entry, bytes)) {
+    if (bytes > bytesForLaunch + bytesForInstruction * entry.effort || !makeRoom(entry, bytes)) {
         return false;
     }
     for (const uint64_t address : entry.buffers) {

@@ -13,12 +13,18 @@ class Replays {
 public:
     explicit Replays(sim::DeviceMemory& memory) : memory_(memory) {}
 
-    /// `key` must hold all that decides the launch, apart from memory. Where it has a result, memory is made as the
-    /// launch would leave it.
+    /// What came of a launch, or of a library's call.
+    struct Run {
+        bool isPlain = false; ///< It did nothing but change memory.
+        uint64_t effort = 0;  ///< In simulated warp instructions.
+        const launch::LaunchResult* result = nullptr;
+    };
+
+    /// `key` must hold all that decides the work, apart from memory. Where it has a result, memory is made as the work
+    /// would leave it.
     const launch::LaunchResult* replay(const std::string& key);
-    /// Calls `simulate`, and keeps what a replay would need.
-    const launch::LaunchResult& record(const std::string& key,
-                                       const std::function<const launch::LaunchResult&()>& simulate);
+    /// Does the work, and keeps what a replay would need.
+    void record(const std::string& key, const std::function<Run()>& work);
 
 private:
     /// A buffer's bytes, and then its written bits.
@@ -32,7 +38,7 @@ private:
 
     struct Entry {
         uint64_t simulations = 0;
-        uint64_t warpInstructions = 0;
+        uint64_t effort = 0;
         std::vector<uint64_t> buffers; ///< That it used last time.
         std::vector<Copy> copies;
         uint64_t keptBytes = 0;

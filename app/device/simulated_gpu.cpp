@@ -1,5 +1,4 @@
 #include "device/simulated_gpu.h"
-#include "timing/explanation.h"
 
 namespace atlas::device {
 namespace {
@@ -35,18 +34,6 @@ sim::ByteRanges rangesOf(const Rows& rows) {
     return ranges;
 }
 
-double peakTeraflops(const hardware::Device& device, launch::LibraryCall::Arithmetic arithmetic) {
-    using enum launch::LibraryCall::Arithmetic;
-    if (arithmetic == Double) {
-        return device.number("fp64_tflops");
-    }
-    double onTensorCores = 0;
-    if (arithmetic != Single) { // TF32 has half the rate of FP16.
-        onTensorCores = device.number("tensor_tflops") / (arithmetic == TensorOfSingles ? 2 : 1);
-    }
-    return std::max(device.number("fp32_tflops"), onTensorCores);
-}
-
 sim::MemoryUse memoryUseOf(const launch::LibraryCall& call) {
     sim::MemoryUse use;
     for (const launch::LibraryCall::Operand& operand : call.operands) {
@@ -54,6 +41,12 @@ sim::MemoryUse memoryUseOf(const launch::LibraryCall& call) {
         std::ranges::copy(rangesOf(Rows::of(operand)), std::back_inserter(reads ? use.reads : use.writes));
     }
     return {.reads = sim::merged(std::move(use.reads)), .writes = sim::merged(std::move(use.writes))};
+}
+
+/// Otherwise it only orders or holds other work.
+bool isWork(const Command& command) {
+    return !std::holds_alternative<WaitCommand>(command.work) && !std::holds_alternative<RecordCommand>(command.work) &&
+           !std::holds_alternative<EmptyCommand>(command.work) && !std::holds_alternative<SubgraphCommand>(command.work);
 }
 
 } // namespace
@@ -124,17 +117,27 @@ std::vector<sim::ChildWork> SimulatedGpu::perform(Stream& stream, const Command&
         stream.unsettled.clear();
     }
     hold(stream, readyAt(stream));
-    if (!std::holds_alternative<WaitCommand>(command.work) && !std::holds_alternative<RecordCommand>(command.work)) {
+    if (isWork(command)) {
         stream.reached.advance(stream.number);
     }
-    Completion completion = std::visit([&](const auto& work) { return execute(stream, work); }, command.work);
+    const auto executeAny = [&]<typename Work>(const Work& work) {
+        if constexpr (std::is_same_v<Work, SlicesCommand>) {
+            for (const CopyCommand& slice : work.slices) {
+                perform(stream, {slice, command.site});
+            }
+            return Completion();
+        } else {
+            return execute(stream, work);
+        }
+    };
+    Completion completion = std::visit(executeAny, command.work);
     hold(stream, {.time = timeline_.streamTime(stream.number)});
 
     if (policy_.checksOrder && fault_ == cudaSuccess) {
         completion.missingWait = notePending(stream, command, completion);
     }
     if (const auto* const release = std::get_if<FreeCommand>(&command.work)) {
-        allocations_.free(release->pointer, false, "by cudaFreeAsync on " + launch::mentionOf(command.site));
+        pools_.free(release->pointer, "by cudaFreeAsync on " + launch::mentionOf(command.site));
     }
     if (listener_) {
         listener_(command, completion);
@@ -181,6 +184,7 @@ std::optional<sim::Finding> SimulatedGpu::notePending(const Stream& stream, cons
 
 void SimulatedGpu::await(const Moment& moment) {
     timeline_.waitUntil(moment.time);
+    pools_.trimToThresholds();
     learn(moment);
 }
 
@@ -199,12 +203,13 @@ void SimulatedGpu::synchronize(Stream& stream) {
 
 void SimulatedGpu::reset(const std::string& how) {
     await(allWork_);
+    graphs_.clear();
+    captures_.clear();
+    pools_.reset();
     allocations_.reset(how);
     arrays_.forgetAll();
     streams_.clear();
     events_.clear();
-    graphs_.clear();
-    captures_.clear();
     fault_ = cudaSuccess;
 }
 
@@ -226,6 +231,15 @@ Completion SimulatedGpu::execute(Stream& stream, const FillCommand& command) {
     return {timeline_.copy(EntryKind::WithinDevice, stream.number, asCopied, true)};
 }
 
+Completion SimulatedGpu::execute(Stream&, const AllocateCommand& command) {
+    pools_.perform(command);
+    return {};
+}
+
+Completion SimulatedGpu::execute(Stream&, const EmptyCommand&) {
+    return {};
+}
+
 Completion SimulatedGpu::execute(Stream&, const FreeCommand&) {
     return {}; // The memory must still be there when it is compared with other streams' work.
 }
@@ -234,42 +248,6 @@ Completion SimulatedGpu::execute(Stream& stream, const HostCommand& command) {
     learn({stream.reached.counts}); // It may tell the rest of the host, in ways that cannot be seen from here.
     command.call();
     return {};
-}
-
-/// Its time is the least that the GPU's arithmetic and its memory allow.
-Completion SimulatedGpu::execute(Stream& stream, const LibraryCommand& command) {
-    using enum launch::LibraryCall::Use;
-    const launch::LibraryCall& call = command.call;
-    Completion completion;
-    std::vector<std::byte*> memory;
-    std::vector<uint64_t> addresses;
-    double bytes = 0;
-    for (const launch::LibraryCall::Operand& operand : call.operands) {
-        const Rows rows = Rows::of(operand);
-        memory.push_back(allocations_.reach(rows, "operand " + operand.name));
-        addresses.push_back(rows.address());
-        bytes += rows.bytes() * (operand.use == Update ? 2 : 1);
-        if (operand.use != Write && !completion.mistake && !allocations_.isWritten(rows)) {
-            completion.mistake = {sim::FindingKind::UninitializedRead,
-                                  {},
-                                  call.name + " reads " + operand.name + ", which starts at " +
-                                      allocations_.describe(rows.address()) +
-                                      ", but nothing has written all of it. Was it copied to the GPU, and are its "
-                                      "sizes right for storage by columns?"};
-        }
-    }
-    call.compute(memory);
-    for (const launch::LibraryCall::Operand& operand : call.operands) {
-        if (operand.use != Read) {
-            allocations_.markWritten(Rows::of(operand));
-        }
-    }
-    allocations_.use(addresses);
-
-    const double microseconds =
-        std::max(call.flops / peakTeraflops(device_, call.arithmetic) / 1e6, bytes / device_.number("dram_gb_s") / 1e3);
-    completion.entry = timeline_.launch(stream.number, timing::overheadOf(device_) + microseconds, 1);
-    return completion;
 }
 
 Completion SimulatedGpu::execute(Stream& stream, const RecordCommand& command) {

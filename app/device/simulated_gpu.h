@@ -3,6 +3,7 @@
 #include "device/arrays.h"
 #include "device/handles.h"
 #include "device/launch_history.h"
+#include "device/memory_pools.h"
 #include "device/pending_work.h"
 #include "device/replays.h"
 
@@ -50,11 +51,14 @@ public:
     void setPolicy(const Policy& policy);
 
     Allocations& allocations() { return allocations_; }
+    MemoryPools& pools() { return pools_; }
     Arrays& arrays() { return arrays_; }
     timing::Timeline& timeline() { return timeline_; }
     Handles<Stream>& streams() { return streams_; }
     Handles<Event>& events() { return events_; }
     Handles<Graph>& graphs() { return graphs_; }
+    /// One of those, or a graph inside one.
+    Graph& graphAt(const void* handle);
 
     /// Its variables get addresses of their own. Throws InputError.
     std::shared_ptr<Module> load(ptx::DeviceCode code);
@@ -77,11 +81,16 @@ public:
     void synchronize(Stream& stream);
     const PendingWork& pending() const { return pending_; }
 
-    void beginCapture(Stream& stream, cudaStreamCaptureMode mode = cudaStreamCaptureModeGlobal);
+    void beginCapture(Stream& stream, cudaStreamCaptureMode mode = cudaStreamCaptureModeGlobal,
+                      Graph* into = nullptr);
     Graph& endCapture(Stream& stream);
+    /// Of the calling thread: whether captures forbid it the calls that cannot be captured. Gives the old one.
+    cudaStreamCaptureMode exchangeCaptureMode(cudaStreamCaptureMode mode);
     /// For a call that cannot be captured, and so ruins any capture. One that `waits` does so in every mode.
     void refuseDuringCapture(const std::string& call, bool waits);
     void launchGraph(Stream& stream, const Graph& graph);
+    /// Gives the address of a new word, for a SubgraphCommand.
+    uint64_t createCondition();
 
     /// Destroys all that the host has made, but for modules. `how` is as for Allocations::free.
     void reset(const std::string& how);
@@ -101,6 +110,8 @@ private:
     /// Makes the stream's later work wait for that moment.
     void hold(Stream& stream, const Moment& moment);
     void runNodes(Stream& stream, const Graph& graph);
+    void runNode(Stream& stream, const Graph::Node& node);
+    uint32_t& conditionAt(uint64_t address);
     std::optional<sim::Finding> notePending(const Stream& stream, const Command& command, const Completion& completion);
 
     sim::Options optionsFor(const KernelCommand& command);
@@ -111,16 +122,20 @@ private:
     Completion execute(Stream& stream, const KernelCommand& command);
     Completion execute(Stream& stream, const CopyCommand& command);
     Completion execute(Stream& stream, const FillCommand& command);
+    Completion execute(Stream& stream, const AllocateCommand& command);
     Completion execute(Stream& stream, const FreeCommand& command);
     Completion execute(Stream& stream, const HostCommand& command);
     Completion execute(Stream& stream, const LibraryCommand& command);
     Completion execute(Stream& stream, const RecordCommand& command);
     Completion execute(Stream& stream, const WaitCommand& command);
+    Completion execute(Stream& stream, const EmptyCommand& command);
+    Completion execute(Stream& stream, const SubgraphCommand& command);
 
     hardware::Device device_;
     Policy policy_;
     Listener listener_;
     Allocations allocations_;
+    MemoryPools pools_{allocations_};
     Arrays arrays_{allocations_};
     timing::Timeline timeline_{device_};
     Replays replays_{allocations_.memory()};
@@ -131,6 +146,8 @@ private:
     Handles<Event> events_;
     Handles<Graph> graphs_{cudaErrorInvalidValue};
     std::vector<std::shared_ptr<Capture>> captures_; ///< Those under way.
+    std::map<std::thread::id, cudaStreamCaptureMode> captureModes_;
+    uint64_t capturesBegun_ = 0;
     Moment allWork_;
     Moment blockingWork_; ///< Of the streams that the default one waits for.
     Moment awaited_;

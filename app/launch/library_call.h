@@ -33,6 +33,9 @@ struct LibraryCall {
     double flops = 0;
     Arithmetic arithmetic = Arithmetic::Single;
     std::function<void(Memory)> compute;
+    /// Two calls of one name and one `identity` do the same to the same memory, if they `mayReplay`.
+    std::string identity;
+    bool mayReplay = false;
     std::string refusal; ///< Why the library does nothing, which is then only reported.
 };
 
@@ -44,6 +47,8 @@ inline constexpr const char* curandVariable = "GPU_ATLAS_CURAND";
 extern "C" {
 /// Gives a cudaError_t.
 int gpuAtlasCallLibrary(const atlas::launch::LibraryCall& call);
+/// How many host threads may work at once.
+int gpuAtlasJobs();
 /// Ends the program, at a function of NVIDIA's that the simulator does not have.
 [[noreturn]] void gpuAtlasLacks(const char* symbol);
 }

@@ -27,6 +27,7 @@ BlasCall::Place<std::byte> BlasCall::bytes(const char* name, const void* start, 
                         ". cuBLAS stores a matrix by columns, so that is the distance from one column to the next.";
         status_ = Status::InvalidValue;
     }
+    identifyBy(start, rows, columns, leading);
     launch::LibraryCall::Operand operand{
         name, start, elementBytes * leading, elementBytes * rows, static_cast<size_t>(columns), use};
     if (leading == rows) {

@@ -3,6 +3,7 @@
 #include "launch/library_call.h"
 
 #include <algorithm>
+#include <complex>
 #include <cstdlib>
 #include <optional>
 
@@ -23,6 +24,7 @@ struct Handle {
     void* stream = nullptr;
     int mathMode = 0;
     int scalarsAreOnGpu = 0;
+    int atomicsMode = 0;
 };
 
 /// One call. It lists its operands, each of which gives a function that finds it in memory, and is then submitted:
@@ -81,6 +83,14 @@ public:
         return {.value = status_ == Status::Success ? *pointer : T()};
     }
 
+    /// Notes what decides the result, apart from the operands.
+    template <typename... Values>
+    void identifyBy(const Values&... values) {
+        (call_.identity.append(reinterpret_cast<const char*>(&values), sizeof values), ...);
+    }
+    /// Says that all of that has been noted.
+    void allowReplay() { call_.mayReplay = true; }
+
     void require(bool holds);
     bool scalarsAreOnGpu() const { return handle_ && handle_->scalarsAreOnGpu != 0; }
 
@@ -89,7 +99,8 @@ public:
     template <typename T>
     Status submit(double flops, std::function<void(Memory)> compute) {
         using enum launch::LibraryCall::Arithmetic;
-        return submit(flops, sizeof(T) == sizeof(double) ? Double : Single, std::move(compute));
+        const bool isDouble = std::is_same_v<T, double> || std::is_same_v<T, std::complex<double>>;
+        return submit(flops, isDouble ? Double : Single, std::move(compute));
     }
 
     /// For a call that gives one number. The host waits for it, unless scalars are on the GPU.

@@ -4,6 +4,7 @@
 
 #include <cuda_runtime_api.h>
 
+#include <array>
 #include <map>
 
 using namespace atlas::libraries;
@@ -79,7 +80,6 @@ Status cublasDestroy_v2(const Handle* handle) {
     return status;
 }
 
-// Many programs open a cuBLASLt handle on paths that never use it.
 Status cublasLtCreate(Handle** handle) {
     return cublasCreate_v2(handle);
 }
@@ -112,6 +112,39 @@ Status cublasGetPointerMode_v2(const Handle* handle, int* mode) {
     return getFrom(handle, &Handle::scalarsAreOnGpu, mode);
 }
 
+Status cublasSetAtomicsMode(Handle* handle, int mode) {
+    return setIn(handle, &Handle::atomicsMode, mode);
+}
+
+Status cublasGetAtomicsMode(const Handle* handle, int* mode) {
+    return getFrom(handle, &Handle::atomicsMode, mode);
+}
+
+/// The toolkit's own, as major * 10000 + minor * 100.
+size_t cublasLtGetVersion() {
+    int runtime = 0;
+    cudaRuntimeGetVersion(&runtime);
+    return static_cast<size_t>(runtime) * 10;
+}
+
+Status cublasGetVersion_v2(const Handle*, int* version) {
+    if (!version) {
+        return Status::InvalidValue;
+    }
+    *version = static_cast<int>(cublasLtGetVersion());
+    return Status::Success;
+}
+
+Status cublasGetProperty(int part, int* value) {
+    const auto version = static_cast<int>(cublasLtGetVersion());
+    const std::array parts{version / 10'000, version / 100 % 100, version % 100};
+    if (!value || part < 0 || part > 2) {
+        return Status::InvalidValue;
+    }
+    *value = parts[part];
+    return Status::Success;
+}
+
 /// The host needs none.
 Status cublasSetWorkspace_v2(const Handle* handle) {
     return handle ? Status::Success : Status::NotInitialised;
@@ -123,6 +156,14 @@ const char* cublasGetStatusName(Status status) {
 
 const char* cublasGetStatusString(Status status) {
     return wordsFor(status).second;
+}
+
+const char* cublasLtGetStatusName(Status status) {
+    return cublasGetStatusName(status);
+}
+
+const char* cublasLtGetStatusString(Status status) {
+    return cublasGetStatusString(status);
 }
 
 Status cublasSetVector(int count, int bytes, const void* from, int fromStep, void* to, int toStep) {

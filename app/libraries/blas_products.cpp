@@ -1,13 +1,10 @@
 // cuBLAS's products and sums of matrices.
 
-#include "libraries/blas_call.h"
-#include "sim/narrow_float.h"
+#include "libraries/matrices.h"
 
-#include <cblas.h>
 #include <cuda_runtime_api.h>
 
-#include <cmath>
-#include <cstring>
+#include <bit>
 #include <map>
 
 using namespace atlas;
@@ -18,70 +15,6 @@ namespace {
 using Use = BlasCall::Use;
 using Memory = BlasCall::Memory;
 using Arithmetic = launch::LibraryCall::Arithmetic;
-
-/// As cudaDataType numbers them.
-enum class Element : int { Single = 0, Double = 1, Half = 2, Int8 = 3, Int32 = 10, BrainFloat = 14 };
-
-/// 0 for any other.
-size_t bytesOf(Element element) {
-    static const std::map<Element, size_t> sizes{{Element::Single, 4}, {Element::Double, 8}, {Element::Half, 2},
-                                                 {Element::Int8, 1},   {Element::Int32, 4},  {Element::BrainFloat, 2}};
-    return sizes.contains(element) ? sizes.at(element) : 0;
-}
-
-double valueAt(const std::byte* matrix, Element element, size_t index) {
-    switch (element) {
-    case Element::Single:
-        return reinterpret_cast<const float*>(matrix)[index];
-    case Element::Double:
-        return reinterpret_cast<const double*>(matrix)[index];
-    case Element::Half:
-        return sim::widenHalf(reinterpret_cast<const uint16_t*>(matrix)[index]);
-    case Element::BrainFloat:
-        return std::bit_cast<float>(uint32_t{reinterpret_cast<const uint16_t*>(matrix)[index]} << 16);
-    case Element::Int8:
-        return reinterpret_cast<const int8_t*>(matrix)[index];
-    default:
-        return reinterpret_cast<const int32_t*>(matrix)[index];
-    }
-}
-
-void setValueAt(std::byte* matrix, Element element, size_t index, double value) {
-    switch (element) {
-    case Element::Single:
-        reinterpret_cast<float*>(matrix)[index] = static_cast<float>(value);
-        break;
-    case Element::Double:
-        reinterpret_cast<double*>(matrix)[index] = value;
-        break;
-    case Element::Half:
-        reinterpret_cast<uint16_t*>(matrix)[index] = sim::nearest16Bits<10>(value);
-        break;
-    case Element::BrainFloat:
-        reinterpret_cast<uint16_t*>(matrix)[index] = sim::nearest16Bits<7>(value);
-        break;
-    default:
-        reinterpret_cast<int32_t*>(matrix)[index] = static_cast<int32_t>(std::llround(value));
-    }
-}
-
-struct Matrix {
-    const void* start;
-    Element element;
-    int leading;
-    int transposes = 0;
-    int64_t stride = 0; ///< From one of a batch to the next.
-    int rows = 0;       ///< As it is stored.
-    int columns = 0;
-
-    void setShape(int usedRows, int usedColumns) {
-        rows = transposes == 0 ? usedRows : usedColumns;
-        columns = transposes == 0 ? usedColumns : usedRows;
-    }
-    size_t indexOf(size_t row, size_t column) const {
-        return transposes == 0 ? column * leading + row : row * leading + column;
-    }
-};
 
 /// C = alpha A B + beta C, where A is m by k and B is k by n.
 struct Product {
@@ -99,68 +32,6 @@ struct Product {
     bool allowsTensorCores = false;
 };
 
-/// A matrix as T: where it lies if it is one already, and otherwise a copy.
-template <typename T>
-class Converted {
-public:
-    Converted(std::byte* memory, const Matrix& matrix) : memory_(memory), matrix_(matrix) {
-        if (matrix.element == (std::is_same_v<T, float> ? Element::Single : Element::Double)) {
-            return;
-        }
-        copy_.resize(static_cast<size_t>(matrix.rows) * matrix.columns);
-        forEachElement(
-            [&](size_t own, size_t stored) { copy_[own] = static_cast<T>(valueAt(memory, matrix.element, stored)); });
-    }
-
-    T* data() { return copy_.empty() ? reinterpret_cast<T*>(memory_) : copy_.data(); }
-    int leading() const { return copy_.empty() ? matrix_.leading : matrix_.rows; }
-    CBLAS_TRANSPOSE operation() const { return matrix_.transposes == 0 ? CblasNoTrans : CblasTrans; }
-    void store() const {
-        forEachElement([&](size_t own, size_t stored) { setValueAt(memory_, matrix_.element, stored, copy_[own]); });
-    }
-
-private:
-    template <typename Visit>
-    void forEachElement(Visit visit) const {
-        for (size_t column = 0, own = 0; own < copy_.size(); ++column) {
-            for (int row = 0; row < matrix_.rows; ++row) {
-                visit(own++, column * matrix_.leading + row);
-            }
-        }
-    }
-
-    std::byte* memory_;
-    const Matrix& matrix_;
-    std::vector<T> copy_;
-};
-
-template <typename T, auto Routine>
-void multiplyAs(const Product& product, double alpha, double beta, Memory matrices) {
-    Converted<T> a(matrices[0], product.a);
-    Converted<T> b(matrices[1], product.b);
-    Converted<T> c(matrices[2], product.c);
-    Routine(CblasColMajor, a.operation(), b.operation(), product.m, product.n, product.k, static_cast<T>(alpha),
-            a.data(), a.leading(), b.data(), b.leading(), static_cast<T>(beta), c.data(), c.leading());
-    c.store();
-}
-
-/// A scalar of any type.
-struct Factor {
-    std::optional<BlasCall::Place<std::byte>> onGpu;
-    Element element;
-    double value = 0;
-
-    Factor(BlasCall& call, const char* name, const void* pointer, Element type) : element(type) {
-        call.require(pointer != nullptr);
-        if (call.scalarsAreOnGpu()) {
-            onGpu = call.bytes(name, pointer, bytesOf(type), 1, 1, 1, Use::Read);
-        } else if (pointer) {
-            value = valueAt(static_cast<const std::byte*>(pointer), type, 0);
-        }
-    }
-    double operator()(Memory memory) const { return onGpu ? valueAt((*onGpu)(memory), element, 0) : value; }
-};
-
 std::vector<const void*> startsOf(const Matrix& matrix, const Product& product, BlasCall& call) {
     std::vector<const void*> starts(std::max(product.count, 0));
     if (product.listsPointers) {
@@ -169,23 +40,16 @@ std::vector<const void*> startsOf(const Matrix& matrix, const Product& product, 
                      cudaSuccess);
         return starts;
     }
-    const auto step = matrix.stride * static_cast<int64_t>(bytesOf(matrix.element));
     for (int number = 0; number < product.count; ++number) {
-        starts[number] = static_cast<const std::byte*>(matrix.start) + number * step;
+        starts[number] = matrix.startOf(number);
     }
     return starts;
 }
 
 Arithmetic arithmeticOf(const Product& product, const Handle* handle) {
     constexpr int tensorModes = 1; // Both that allow tensor cores have this bit.
-    if (product.a.element == Element::Double) {
-        return Arithmetic::Double;
-    }
-    if (product.a.element != Element::Single) {
-        return Arithmetic::Tensor;
-    }
     const bool isAllowed = product.allowsTensorCores || (handle && (handle->mathMode & tensorModes) != 0);
-    return isAllowed ? Arithmetic::TensorOfSingles : Arithmetic::Single;
+    return arithmeticFor(product.a.element, isAllowed);
 }
 
 /// cuBLAS loads bytes four at a time. These are the products that it refused on an H100.
@@ -200,11 +64,7 @@ bool liesInWords(const Product& product, const Starts& ofA, const Starts& ofB) {
 }
 
 Status multiply(const Handle* handle, const char* name, Product product) {
-    for (const Element element : {product.scalars, product.a.element, product.b.element, product.c.element}) {
-        if (bytesOf(element) == 0) {
-            gpuAtlasLacks((name + std::string(" with complex or 8-bit floats")).c_str());
-        }
-    }
+    requireReal(name, {product.scalars, product.a.element, product.b.element, product.c.element});
     if (product.a.element != product.b.element || product.c.element == Element::Int8) {
         return Status::NotSupported;
     }
@@ -221,24 +81,19 @@ Status multiply(const Handle* handle, const char* name, Product product) {
     if (product.a.element == Element::Int8 && !liesInWords(product, starts[0], starts[1])) {
         return Status::NotSupported;
     }
-    const auto add = [&](const char* letter, const Matrix& matrix, const void* start, Use use) {
-        return call.bytes(letter, start, bytesOf(matrix.element), matrix.rows, matrix.columns, matrix.leading, use)
-            .number;
-    };
     std::vector<size_t> firstOperands;
     for (int number = 0; number < product.count; ++number) {
-        firstOperands.push_back(add("A", product.a, starts[0][number], Use::Read));
-        add("B", product.b, starts[1][number], Use::Read);
-        add("C", product.c, starts[2][number], beta.value == 0 ? Use::Write : Use::Update);
+        firstOperands.push_back(product.a.addTo(call, "A", starts[0][number], Use::Read).number);
+        product.b.addTo(call, "B", starts[1][number], Use::Read);
+        product.c.addTo(call, "C", starts[2][number], beta.value == 0 ? Use::Write : Use::Update);
     }
 
-    // A double holds any sum of products of 8-bit integers exactly.
-    const bool isWide = product.a.element == Element::Double || product.a.element == Element::Int8;
-    const auto compute = isWide ? multiplyAs<double, cblas_dgemm> : multiplyAs<float, cblas_sgemm>;
+    call.allowReplay();
     const double flops = 2.0 * product.m * product.n * product.k * product.count;
     return call.submit(flops, arithmeticOf(product, handle), [=](Memory memory) {
         for (const size_t first : firstOperands) {
-            compute(product, alpha(memory), beta(memory), memory.subspan(first));
+            multiplyOnHost(alpha(memory), {product.a, memory[first]}, {product.b, memory[first + 1]}, beta(memory),
+                           {product.c, memory[first + 2]});
         }
     });
 }
@@ -263,8 +118,7 @@ Status multiplyIn(int computation, const Handle* handle, const char* name, Produ
     static const std::map<int, Element> scalars{{64, Element::Half},   {65, Element::Half},   {68, Element::Single},
                                                 {69, Element::Single}, {70, Element::Double}, {71, Element::Double},
                                                 {72, Element::Int32},  {73, Element::Int32}};
-    constexpr int firstFastSingle = 74;
-    product.allowsTensorCores = computation >= firstFastSingle;
+    product.allowsTensorCores = isFastComputation(computation);
     if (scalars.contains(computation)) {
         product.scalars = scalars.at(computation);
     } else if (!product.allowsTensorCores) {

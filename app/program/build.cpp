@@ -78,7 +78,7 @@ ProgramBuild::ProgramBuild(ProgramSources sources, launch::BackendInfo backend, 
         return;
     }
     Strings notTheUsers = toolkit_.systemHeaders();
-    notTheUsers.push_back(folder() / "properties.cpp");
+    notTheUsers.push_back(folder() / "adapters.cpp");
     for (const sim::Finding& warning : toolchain::warningsIn(output_, notTheUsers)) {
         warnings_.push_back(warning.movedTo(ownPlace(warning.where())));
     }
@@ -128,16 +128,16 @@ bool ProgramBuild::buildProject() {
         output_ += output.text;
         return output;
     };
-    std::string properties;
+    std::string adapters;
     if (!backend_.measures) {
-        properties = compileForRuntime("properties.cpp", readTextFile(runtime_.resources / "properties.cpp"));
-        linker_.replaceNvidias({properties});
+        adapters = compileForRuntime("adapters.cpp", readTextFile(runtime_.resources / "adapters.cpp"));
+        linker_.replaceNvidias({adapters});
     }
     toolchain::ToolOutput last = build();
     // CMake stops at the first program that does not link, so there may be several rounds.
     for (std::string standIns; !last.succeeded && !backend_.measures && standInsFor(output_) != standIns;) {
         standIns = standInsFor(output_);
-        linker_.replaceNvidias({properties, compileForRuntime("lacking.c", standIns)});
+        linker_.replaceNvidias({adapters, compileForRuntime("lacking.c", standIns)});
         last = build();
     }
 
@@ -223,7 +223,7 @@ Strings ProgramBuild::linkingFlags() const {
     if (!backend_.measures) {
         linker_.replaceNvidias({});
         flags.push_back("-Xcompiler=-B" + linker_.folder().string());
-        flags.push_back(folder_.write("properties.cpp", readTextFile(runtime_.resources / "properties.cpp")));
+        flags.push_back(folder_.write("adapters.cpp", readTextFile(runtime_.resources / "adapters.cpp")));
         if (!linksDeviceCode_) {
             flags.insert(flags.end(), {"--cudadevrt=none", "--no-device-link"});
         }

@@ -130,6 +130,14 @@ device::Stream& Runtime::stream(cudaStream_t handle) {
     return *own;
 }
 
+device::Event& Runtime::event(cudaEvent_t handle) {
+    if (!gpu.events().contains(handle)) {
+        throw device::Refusal(cudaErrorInvalidResourceHandle, sim::FindingKind::UseAfterFree,
+                              "the event has been destroyed, or was never created, so this does nothing.");
+    }
+    return gpu.events().at(handle);
+}
+
 void Runtime::submit(cudaStream_t handle, device::Command command) {
     if (command.site.empty()) {
         command.site = callSiteHere();

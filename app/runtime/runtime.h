@@ -1,7 +1,9 @@
 #pragma once
 
+#include "runtime/graph_nodes.h"
 #include "runtime/host_clock.h"
 #include "runtime/host_guard.h"
+#include "runtime/preferences.h"
 #include "runtime/reporter.h"
 #include "runtime/symbols.h"
 
@@ -47,13 +49,15 @@ public:
     HostClock clock;
     std::map<cudaLimit, size_t> chosenLimits; ///< Those that the program has set.
     unsigned deviceFlags = 0;
-    std::set<std::pair<cudaGraph_t, size_t>> graphNodes; ///< A node's handle is the address of its entry.
+    Preferences preferences;
+    GraphNodes graphNodes{gpu};
 
     /// Runs a call of the interface, and turns what it throws into a code, a finding and the last error.
     cudaError_t perform(const std::function<void(Runtime&)>& work, bool failsWhenPoisoned);
     cudaError_t lastError(bool clears);
 
     device::Stream& stream(cudaStream_t handle);
+    device::Event& event(cudaEvent_t handle);
     /// Throws sim::LaunchRefused.
     device::KernelCommand commandFor(const void* stub, const Configuration& configuration, void** arguments);
     void launch(const void* stub, const Configuration& configuration, void** arguments);
@@ -68,6 +72,7 @@ public:
     void copy(const device::Rows& to, const device::Rows& from, cudaMemcpyKind kind, cudaStream_t handle, bool waits);
     /// The rows of one slice of a copy in three dimensions: its destination, and its source.
     std::pair<device::Rows, device::Rows> sliceOf(const cudaMemcpy3DParms& copy, size_t slice);
+    device::SlicesCommand slicesOf(const cudaMemcpy3DParms& copy);
     /// The host has waited for the GPU, which is when what kernels print appears and their faults show.
     void synchronised();
     void finish();
@@ -129,11 +134,24 @@ using device::require;
 /// The least number that a stream's priority may be, as on an H100.
 inline constexpr int greatestPriority = -5;
 
+/// "the allocation from line 5", for messages.
+inline std::string madeHere(const std::string& thing) {
+    return "the " + thing + " from " + launch::mentionOf(callSiteHere());
+}
+
 /// What a pointer that the caller gave for a result points to.
 template <typename T>
 T& given(T* pointer) {
     require(pointer != nullptr);
     return *pointer;
+}
+
+/// For a result that the caller need not ask for.
+template <typename T>
+void giveIfWanted(T* pointer, std::type_identity_t<T> value) {
+    if (pointer) {
+        *pointer = value;
+    }
 }
 
 } // namespace atlas::runtime

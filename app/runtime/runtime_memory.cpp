@@ -59,6 +59,15 @@ std::pair<device::Rows, device::Rows> Runtime::sliceOf(const cudaMemcpy3DParms& 
     return {rowsOf(copy.dstArray, copy.dstPtr, copy.dstPos), rowsOf(copy.srcArray, copy.srcPtr, copy.srcPos)};
 }
 
+device::SlicesCommand Runtime::slicesOf(const cudaMemcpy3DParms& copy) {
+    device::SlicesCommand command{.parameters = copy};
+    for (size_t slice = 0; slice < copy.extent.depth; ++slice) {
+        const auto [to, from] = sliceOf(copy, slice);
+        command.slices.push_back(gpu.copyBetween(to, from, copy.kind));
+    }
+    return command;
+}
+
 void Runtime::free(void* pointer, bool isPinned) {
     const std::string call = isPinned ? "cudaFreeHost" : "cudaFree";
     if (pointer) {
@@ -77,7 +86,12 @@ void Runtime::free(void* pointer, bool isPinned) {
     if (gpu.allocations().holds(address)) {
         warnOfUndefined(*memory.near(address));
     }
-    gpu.allocations().free(pointer, isPinned, "by " + call + " on " + launch::mentionOf(callSiteHere()));
+    const std::string how = "by " + call + " on " + launch::mentionOf(callSiteHere());
+    if (isPinned) {
+        gpu.allocations().free(pointer, true, how);
+    } else {
+        gpu.pools().free(pointer, how);
+    }
     if (pointer) {
         gpu.timeline().free(0);
     }
@@ -90,6 +104,7 @@ void Runtime::reset() {
     symbols.forgetAttributes();
     threadsStreams_.clear();
     chosenLimits.clear();
+    preferences = {};
     deviceFlags = 0;
     isPoisoned_ = false;
 }

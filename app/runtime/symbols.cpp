@@ -82,6 +82,12 @@ std::string Symbols::variableNameAt(const void* hostAddress) const {
     return found != symbols_.end() && found->second.isVariable ? ptx::variableName(found->second.name) : "";
 }
 
+const void* Symbols::stubOf(const device::Function& function) const {
+    const auto found = std::ranges::find_if(functions_, [&](const auto& entry) { return &entry.second == &function; });
+    device::require(found != functions_.end());
+    return found->first;
+}
+
 void Symbols::forgetAttributes() {
     for (auto& entry : functions_) {
         entry.second.maxDynamicSharedBytes.reset();

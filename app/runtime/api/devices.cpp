@@ -8,6 +8,8 @@ using namespace atlas::runtime;
 
 namespace {
 
+constexpr const char* busPlace = "0000:00:00.0";
+
 /// 0 for the features that the simulator lacks.
 double attributeOf(const hardware::Device& device, cudaDeviceAttr attribute) {
     const hardware::SmLimits& sm = device.limits();
@@ -88,7 +90,7 @@ size_t defaultOf(cudaLimit limit) {
 
 } // namespace
 
-/// For resources/runtime/properties.cpp, which fills in the structure of the user's own toolkit.
+/// For resources/runtime/adapters.cpp, which fills in the structure of the user's own toolkit.
 extern "C" const char* gpuAtlasDeviceName() {
     return processRuntime().settings.device.name().c_str();
 }
@@ -130,12 +132,8 @@ cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int dev
 
 cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
     return ask([&](Runtime&) {
-        if (least) {
-            *least = 0;
-        }
-        if (greatest) {
-            *greatest = greatestPriority;
-        }
+        giveIfWanted(least, 0);
+        giveIfWanted(greatest, greatestPriority);
     });
 }
 
@@ -173,6 +171,33 @@ cudaError_t cudaDeviceCanAccessPeer(int* can, int device, int peer) {
     return ask([&](Runtime&) {
         require(device == 0 && peer == 0, cudaErrorInvalidDevice);
         given(can) = 0;
+    });
+}
+
+cudaError_t cudaDeviceEnablePeerAccess(int, unsigned) {
+    return ask([](Runtime&) { throw device::Refusal(cudaErrorInvalidDevice); });
+}
+
+cudaError_t cudaDeviceDisablePeerAccess(int peer) {
+    return cudaDeviceEnablePeerAccess(peer, 0);
+}
+
+cudaError_t cudaSetValidDevices(int* devices, int count) {
+    return cudaSetDevice(count > 0 && devices ? std::ranges::max(std::span(devices, count)) : 0);
+}
+
+cudaError_t cudaDeviceGetPCIBusId(char* text, int room, int device) {
+    return ask([&](Runtime&) {
+        require(device == 0, cudaErrorInvalidDevice);
+        require(text != nullptr && room > 0);
+        std::snprintf(text, room, "%s", busPlace);
+    });
+}
+
+cudaError_t cudaDeviceGetByPCIBusId(int* device, const char* text) {
+    return ask([&](Runtime&) {
+        require(text && std::string_view(text) == busPlace, cudaErrorInvalidDevice);
+        given(device) = 0;
     });
 }
 

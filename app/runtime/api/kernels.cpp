@@ -204,6 +204,10 @@ cudaError_t cudaFuncSetAttribute(const void* stub, cudaFuncAttribute attribute, 
     });
 }
 
+cudaError_t cudaFuncGetName(const char** name, const void* stub) {
+    return call([&](Runtime& runtime) { given(name) = runtime.symbols.function(stub).name.c_str(); });
+}
+
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* stub) {
     return call([&](Runtime& runtime) {
         const device::Function& function = runtime.symbols.function(stub);

@@ -19,6 +19,10 @@ int gpuAtlasCallLibrary(const launch::LibraryCall& call) {
     });
 }
 
+int gpuAtlasJobs() {
+    return processRuntime().settings.options.jobs;
+}
+
 void gpuAtlasLacks(const char* symbol) {
     processRuntime().refuseCall(launch::findingOfLackingCall(symbol).value_or(sim::Finding()));
 }

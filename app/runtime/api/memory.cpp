@@ -9,16 +9,12 @@ using device::Rows;
 
 constexpr size_t pitchAlignment = 512;
 
-std::string nameOfAllocationHere() {
-    return "the allocation from " + launch::mentionOf(callSiteHere());
-}
-
 cudaError_t allocate(void** pointer, size_t bytes, cudaMemoryType type, bool areFlagsValid = true) {
     return call([&](Runtime& runtime) {
         given(pointer) = nullptr;
         require(areFlagsValid);
         runtime.gpu.refuseDuringCapture("an allocation", false);
-        *pointer = runtime.gpu.allocations().allocate(bytes, type, {}, nameOfAllocationHere());
+        *pointer = runtime.gpu.allocations().allocate(bytes, type, {}, madeHere("allocation"));
         runtime.gpu.timeline().allocate(static_cast<double>(bytes));
     });
 }
@@ -48,8 +44,20 @@ cudaError_t copy(const Rows& to, const Rows& from, cudaMemcpyKind kind, std::opt
     return call([&](Runtime& runtime) { runtime.copy(to, from, kind, stream.value_or(nullptr), !stream); });
 }
 
+cudaError_t copyBetweenDevices(const Rows& to, int toDevice, const Rows& from, int fromDevice,
+                               std::optional<cudaStream_t> stream = {}) {
+    return call([&](Runtime& runtime) {
+        require(toDevice == 0 && fromDevice == 0, cudaErrorInvalidDevice);
+        runtime.copy(to, from, cudaMemcpyDeviceToDevice, stream.value_or(nullptr), !stream);
+    });
+}
+
 cudaError_t copySlices(const cudaMemcpy3DParms* parameters, std::optional<cudaStream_t> stream = {}) {
     return call([&](Runtime& runtime) {
+        if (stream && runtime.stream(*stream).captured.capture) { // It is one node.
+            runtime.submit(*stream, {runtime.slicesOf(given(parameters))});
+            return;
+        }
         for (size_t slice = 0; slice < given(parameters).extent.depth; ++slice) {
             const auto [to, from] = runtime.sliceOf(*parameters, slice);
             const bool isLast = slice + 1 == parameters->extent.depth;
@@ -58,15 +66,11 @@ cudaError_t copySlices(const cudaMemcpy3DParms* parameters, std::optional<cudaSt
     });
 }
 
-const void* addressOf(Runtime& runtime, const void* symbol, size_t offset) {
-    return device::pointerTo(runtime.symbols.variable(symbol).address() + offset);
-}
-
 cudaError_t copyToSymbol(const void* symbol, const void* from, size_t bytes, size_t offset, cudaMemcpyKind kind,
                          std::optional<cudaStream_t> stream = {}) {
     return call([&](Runtime& runtime) {
         require(kind != cudaMemcpyDeviceToHost && kind != cudaMemcpyHostToHost, cudaErrorInvalidMemcpyDirection);
-        runtime.copy(Rows::range(addressOf(runtime, symbol, offset), bytes), Rows::range(from, bytes), kind,
+        runtime.copy(Rows::range(runtime.symbols.addressOf(symbol, offset), bytes), Rows::range(from, bytes), kind,
                      stream.value_or(nullptr), !stream);
     });
 }
@@ -75,32 +79,17 @@ cudaError_t copyFromSymbol(void* to, const void* symbol, size_t bytes, size_t of
                            std::optional<cudaStream_t> stream = {}) {
     return call([&](Runtime& runtime) {
         require(kind != cudaMemcpyHostToDevice && kind != cudaMemcpyHostToHost, cudaErrorInvalidMemcpyDirection);
-        runtime.copy(Rows::range(to, bytes), Rows::range(addressOf(runtime, symbol, offset), bytes), kind,
+        runtime.copy(Rows::range(to, bytes), Rows::range(runtime.symbols.addressOf(symbol, offset), bytes), kind,
                      stream.value_or(nullptr), !stream);
     });
 }
 
 } // namespace
 
-/// For the hints.
-extern "C" cudaError_t gpuAtlasRequireManaged(const void* pointer) {
-    return call([&](Runtime& runtime) { require(runtime.gpu.allocations().typeOf(pointer) == cudaMemoryTypeManaged); });
-}
-
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name, readability-non-const-parameter): NVIDIA's header
 // declares them.
 cudaError_t cudaMalloc(void** pointer, size_t bytes) {
     return allocate(pointer, bytes, cudaMemoryTypeDevice);
-}
-
-cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t) {
-    return call([&](Runtime& runtime) {
-        given(pointer) = runtime.gpu.allocations().allocate(bytes, cudaMemoryTypeDevice, {}, nameOfAllocationHere());
-    });
-}
-
-cudaError_t cudaMallocFromPoolAsync(void** pointer, size_t bytes, cudaMemPool_t, cudaStream_t stream) {
-    return cudaMallocAsync(pointer, bytes, stream);
 }
 
 cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned flags) {
@@ -113,7 +102,19 @@ cudaError_t cudaMallocHost(void** pointer, size_t bytes) {
 
 cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned flags) {
     constexpr unsigned known = cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined;
-    return allocate(pointer, bytes, cudaMemoryTypeHost, (flags & ~known) == 0);
+    return call([&](Runtime& runtime) {
+        const cudaError_t code = allocate(pointer, bytes, cudaMemoryTypeHost, (flags & ~known) == 0);
+        require(code == cudaSuccess, code);
+        runtime.preferences.hostFlags[*pointer] = flags;
+    });
+}
+
+cudaError_t cudaHostGetFlags(unsigned* flags, void* pointer) {
+    return call([&](Runtime& runtime) {
+        require(runtime.gpu.allocations().typeOf(pointer) == cudaMemoryTypeHost);
+        const uint64_t start = runtime.gpu.allocations().memory().near(reinterpret_cast<uint64_t>(pointer))->address();
+        given(flags) = runtime.preferences.hostFlags[device::pointerTo(start)] | cudaHostAllocMapped;
+    });
 }
 
 cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width, size_t height) {
@@ -142,14 +143,6 @@ cudaError_t cudaFree(void* pointer) {
 
 cudaError_t cudaFreeHost(void* pointer) {
     return call([&](Runtime& runtime) { runtime.free(pointer, true); });
-}
-
-cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
-    return call([&](Runtime& runtime) {
-        if (!runtime.stream(stream).captured.capture) { // What a graph allocates is kept for all of its launches.
-            runtime.submit(stream, {device::FreeCommand{pointer}});
-        }
-    });
 }
 
 cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned) {
@@ -191,12 +184,8 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
 
 cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {
     return call([&](Runtime& runtime) {
-        if (free) {
-            *free = runtime.gpu.allocations().freeBytes();
-        }
-        if (total) {
-            *total = runtime.gpu.allocations().capacity();
-        }
+        giveIfWanted(free, runtime.gpu.allocations().freeBytes());
+        giveIfWanted(total, runtime.gpu.allocations().capacity());
     });
 }
 
@@ -206,6 +195,15 @@ cudaError_t cudaMemcpy(void* to, const void* from, size_t bytes, cudaMemcpyKind 
 
 cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpyKind kind, cudaStream_t stream) {
     return copy(Rows::range(to, bytes), Rows::range(from, bytes), kind, stream);
+}
+
+cudaError_t cudaMemcpyPeer(void* to, int toDevice, const void* from, int fromDevice, size_t bytes) {
+    return copyBetweenDevices(Rows::range(to, bytes), toDevice, Rows::range(from, bytes), fromDevice);
+}
+
+cudaError_t cudaMemcpyPeerAsync(void* to, int toDevice, const void* from, int fromDevice, size_t bytes,
+                                cudaStream_t stream) {
+    return copyBetweenDevices(Rows::range(to, bytes), toDevice, Rows::range(from, bytes), fromDevice, stream);
 }
 
 cudaError_t cudaMemcpy2D(void* to, size_t toPitch, const void* from, size_t fromPitch, size_t width, size_t height,
@@ -249,7 +247,7 @@ cudaError_t cudaMemcpyFromSymbolAsync(void* to, const void* symbol, size_t bytes
 }
 
 cudaError_t cudaGetSymbolAddress(void** pointer, const void* symbol) {
-    return call([&](Runtime& runtime) { given(pointer) = const_cast<void*>(addressOf(runtime, symbol, 0)); });
+    return call([&](Runtime& runtime) { given(pointer) = runtime.symbols.addressOf(symbol, 0); });
 }
 
 cudaError_t cudaGetSymbolSize(size_t* bytes, const void* symbol) {

@@ -5,22 +5,14 @@ using namespace atlas::runtime;
 
 namespace {
 
-device::Event& eventOf(Runtime& runtime, cudaEvent_t handle) {
-    if (!runtime.gpu.events().contains(handle)) {
-        throw device::Refusal(cudaErrorInvalidResourceHandle, sim::FindingKind::UseAfterFree,
-                              "the event has been destroyed, or was never created, so this does nothing.");
-    }
-    return runtime.gpu.events().at(handle);
-}
-
 device::Moment momentOf(Runtime& runtime, cudaEvent_t handle) {
-    const device::Event& event = eventOf(runtime, handle);
+    const device::Event& event = runtime.event(handle);
     require(!event.captured.capture, cudaErrorCapturedEvent);
     return event.recorded.value_or(device::Moment());
 }
 
-cudaError_t enqueueOnHost(cudaStream_t stream, const std::function<void()>& function) {
-    return call([&](Runtime& runtime) { runtime.submit(stream, {device::HostCommand{function}}); });
+cudaError_t enqueueOnHost(cudaStream_t stream, const device::HostCommand& command) {
+    return call([&](Runtime& runtime) { runtime.submit(stream, {command}); });
 }
 
 } // namespace
@@ -54,6 +46,17 @@ cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority) {
     return call([&](Runtime& runtime) { given(priority) = runtime.stream(stream).priority; });
 }
 
+cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long* id) {
+    return call([&](Runtime& runtime) { given(id) = runtime.stream(stream).number + 1; });
+}
+
+cudaError_t cudaStreamGetDevice(cudaStream_t stream, int* device) {
+    return call([&](Runtime& runtime) {
+        runtime.stream(stream);
+        given(device) = 0;
+    });
+}
+
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
     return call([&](Runtime& runtime) { runtime.gpu.streams().destroy(stream); });
 }
@@ -82,16 +85,16 @@ cudaError_t cudaDeviceSynchronize() {
     });
 }
 
-cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned) {
-    return call([&](Runtime& runtime) { runtime.submit(stream, {device::WaitCommand{&eventOf(runtime, event)}}); });
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
+    return call([&](Runtime& runtime) { runtime.submit(stream, {device::WaitCommand{&runtime.event(event), flags == cudaEventWaitExternal}}); });
 }
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
-    return enqueueOnHost(stream, [=] { function(data); });
+    return enqueueOnHost(stream, {[=] { function(data); }, {function, data}});
 }
 
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t function, void* data, unsigned) {
-    return enqueueOnHost(stream, [=] { function(stream, cudaSuccess, data); });
+    return enqueueOnHost(stream, {[=] { function(stream, cudaSuccess, data); }});
 }
 
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
@@ -112,12 +115,14 @@ cudaError_t cudaEventDestroy(cudaEvent_t event) {
     return call([&](Runtime& runtime) { runtime.gpu.events().destroy(event); });
 }
 
-cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
-    return call([&](Runtime& runtime) { runtime.submit(stream, {device::RecordCommand{&eventOf(runtime, event)}}); });
+cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags) {
+    return call([&](Runtime& runtime) {
+        runtime.submit(stream, {device::RecordCommand{&runtime.event(event), flags == cudaEventRecordExternal}});
+    });
 }
 
-cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned) {
-    return cudaEventRecord(event, stream);
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
+    return cudaEventRecordWithFlags(event, stream, cudaEventRecordDefault);
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
@@ -133,8 +138,8 @@ cudaError_t cudaEventQuery(cudaEvent_t event) {
 
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t stop) {
     return call([&](Runtime& runtime) {
-        const device::Event& first = eventOf(runtime, start);
-        const device::Event& second = eventOf(runtime, stop);
+        const device::Event& first = runtime.event(start);
+        const device::Event& second = runtime.event(stop);
         require(milliseconds != nullptr && !first.captured.capture && !second.captured.capture);
         require(first.recorded && second.recorded && first.isTimed && second.isTimed, cudaErrorInvalidResourceHandle);
         const device::Moment from = momentOf(runtime, start);

@@ -9,10 +9,6 @@ namespace {
 
 using device::Rows;
 
-std::string madeHere(const std::string& thing) {
-    return "the " + thing + " from " + launch::mentionOf(callSiteHere());
-}
-
 std::string endedHere(const std::string& function) {
     return "by " + function + " on " + launch::mentionOf(callSiteHere());
 }
@@ -103,15 +99,9 @@ cudaError_t cudaFreeMipmappedArray(cudaMipmappedArray_t mipmap) {
 cudaError_t cudaArrayGetInfo(cudaChannelFormatDesc* format, cudaExtent* extent, unsigned* flags, cudaArray_t array) {
     return call([&](Runtime& runtime) {
         const device::Array& own = runtime.gpu.arrays().at(array);
-        if (format) {
-            *format = own.format;
-        }
-        if (extent) {
-            *extent = own.extent;
-        }
-        if (flags) {
-            *flags = own.flags;
-        }
+        giveIfWanted(format, own.format);
+        giveIfWanted(extent, own.extent);
+        giveIfWanted(flags, own.flags);
     });
 }
 
@@ -162,6 +152,11 @@ cudaError_t cudaMemcpyFromArray(void* to, cudaArray_const_t from, size_t x, size
     return copyRun(Way::FromArray, from, {x, y, 0}, Rows::range(to, bytes), kind);
 }
 
+cudaError_t cudaMemcpyFromArrayAsync(void* to, cudaArray_const_t from, size_t x, size_t y, size_t bytes,
+                                     cudaMemcpyKind kind, cudaStream_t stream) {
+    return copyRun(Way::FromArray, from, {x, y, 0}, Rows::range(to, bytes), kind, stream);
+}
+
 cudaError_t cudaCreateTextureObject(cudaTextureObject_t* texture, const cudaResourceDesc* resource,
                                     const cudaTextureDesc* sampling, const cudaResourceViewDesc* view) {
     return call([&](Runtime& runtime) {
@@ -171,6 +166,18 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t* texture, const cudaReso
         }
         given(texture) = runtime.gpu.arrays().createObject(given(resource), given(sampling), madeHere("texture"));
     });
+}
+
+cudaError_t cudaGetTextureObjectResourceDesc(cudaResourceDesc* resource, cudaTextureObject_t texture) {
+    return call([&](Runtime& runtime) { given(resource) = runtime.gpu.arrays().descriptionOf(texture).resource; });
+}
+
+cudaError_t cudaGetTextureObjectTextureDesc(cudaTextureDesc* sampling, cudaTextureObject_t texture) {
+    return call([&](Runtime& runtime) { given(sampling) = runtime.gpu.arrays().descriptionOf(texture).sampling; });
+}
+
+cudaError_t cudaGetSurfaceObjectResourceDesc(cudaResourceDesc* resource, cudaSurfaceObject_t surface) {
+    return cudaGetTextureObjectResourceDesc(resource, surface);
 }
 
 cudaError_t cudaDestroyTextureObject(cudaTextureObject_t texture) {

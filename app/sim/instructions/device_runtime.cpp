@@ -1,4 +1,4 @@
-// The runtime that device code calls for dynamic parallelism.
+// The runtime that device code calls, for dynamic parallelism and for a graph's conditions.
 
 #include "sim/instructions/access.h"
 #include "sim/instructions/table.h"
@@ -165,6 +165,13 @@ uint64_t describeError(const Caller& caller) {
     return address;
 }
 
+/// A graph's condition is a word of memory.
+uint64_t setCondition(const Caller& caller) {
+    const auto value = caller.argument<uint32_t>(1);
+    std::memcpy(caller.bytesAt(caller.argument(0), sizeof value), &value, sizeof value);
+    return cudaSuccess;
+}
+
 template <auto Value>
 uint64_t answerWith(const Caller& caller) {
     caller.answer(0, Value);
@@ -202,6 +209,7 @@ constexpr auto entries = std::to_array<Entry>({
     {"EventRecord", 2, succeed},
     {"EventRecordWithFlags", 3, succeed},
     {"EventDestroy", 1, succeed},
+    {"GraphSetConditional", 2, setCondition},
 });
 
 /// The offset is the call site's number. In place of slot 0 is the entry's.
@@ -217,12 +225,12 @@ struct CallEntry {
 } // namespace
 
 bool decodeCall(Decoder& d, const std::string& callee, Operation operation) {
-    constexpr std::string_view prefix = "__cudaCDP2";
-    if (!callee.starts_with(prefix)) {
+    const std::string own = replaced(replaced(callee, "__cudaCDP2", "cuda"), "_ptsz", "");
+    if (!own.starts_with("cuda")) {
         return false;
     }
     Kernel& kernel = d.context().kernel;
-    const std::string name = replaced(callee.substr(prefix.size()), "_ptsz", "");
+    const std::string name = replaced(own, "cuda", "");
     const auto* const entry = std::ranges::find(entries, name, &Entry::name);
     if (entry == entries.end() || entry->arguments != kernel.callSites[operation.offset].arguments.size()) {
         return false;
