@@ -6,6 +6,7 @@ find_package(CLI11 REQUIRED)
 find_package(muparser REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_path(ATLAS_TOML_HEADERS toml++/toml.h REQUIRED)
+find_path(ATLAS_HIGHWAY_HEADERS hwy/highway.h REQUIRED)
 pkg_check_modules(cmark REQUIRED IMPORTED_TARGET GLOBAL libcmark-gfm)
 find_library(ATLAS_CMARK_EXTENSIONS cmark-gfm-extensions HINTS ${cmark_LIBRARY_DIRS} REQUIRED)
 pkg_check_modules(qpdf REQUIRED IMPORTED_TARGET GLOBAL libqpdf)
@@ -74,6 +75,7 @@ foreach(folder chart check cli client calibration doctor editor exercise export 
     target_compile_options(atlas_${folder} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
 
+target_include_directories(atlas_sim SYSTEM PRIVATE ${ATLAS_HIGHWAY_HEADERS})
 target_include_directories(atlas_support SYSTEM PRIVATE ${ATLAS_TOML_HEADERS})
 # The worker has copies of these inside it, and all else links the shared ones.
 target_link_libraries(atlas_support PUBLIC
@@ -86,10 +88,11 @@ set(exact_and_fast -ffp-contract=off -fno-math-errno -fno-trapping-math)
 target_compile_options(atlas_sim PRIVATE ${exact_and_fast} -fno-strict-aliasing -fopenmp-simd -fno-semantic-interposition)
 target_compile_options(atlas_timing PRIVATE ${exact_and_fast})
 # A loop over the lanes is only four or eight vectors long.
-set_source_files_properties(sim/execute/warp.cpp sim/memory/address_pattern.cpp sim/observers/access_cost.cpp
+set_source_files_properties(sim/execute/warp.cpp sim/execute/warp_waits.cpp sim/memory/address_pattern.cpp sim/observers/access_cost.cpp
     sim/instructions/access.cpp sim/instructions/atomic.cpp sim/instructions/bits.cpp sim/instructions/comparison.cpp
     sim/instructions/floating_point.cpp sim/instructions/known_operations.cpp sim/instructions/memory.cpp
     PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fpeel-loops>)
+set_source_files_properties(sim/vectors/routines.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # It includes itself.
 
 # Programs link this in place of NVIDIA's runtime. It exports only that interface.
 set_target_properties(atlas_runtime PROPERTIES

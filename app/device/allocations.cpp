@@ -64,7 +64,17 @@ std::byte* dataOf(const Rows& rows, sim::Buffer* buffer, size_t row) {
     return buffer->contents().data() + (rows.address() - buffer->address()) + offset;
 }
 
+void expectDenseUse(const Rows& rows, sim::Buffer* buffer) {
+    if (buffer && !DeviceMemory::isHostAddress(buffer->address()) && rows.bytes() > rows.span() / 2) {
+        sim::adviseDenseUse({dataOf(rows, buffer, 0), static_cast<size_t>(rows.span())});
+    }
+}
+
 } // namespace
+
+bool hasVersions(const sim::Buffer& buffer) {
+    return !DeviceMemory::isHostAddress(buffer.address()) && !DeviceMemory::isVariableAddress(buffer.address());
+}
 
 double Rows::span() const {
     if (height == 0 || width == 0) {
@@ -284,6 +294,7 @@ std::optional<sim::Finding> Allocations::copy(const Rows& to, const Rows& from) 
     sim::Buffer* const target = bufferOf(to, "destination");
     sim::Buffer* const source = bufferOf(from, "source");
     const bool comesBack = typeOf(to.start) != cudaMemoryTypeDevice;
+    expectDenseUse(to, target);
     std::optional<sim::Finding> warning;
     for (size_t row = 0; row < to.height; ++row) {
         std::memmove(dataOf(to, target, row), dataOf(from, source, row), to.width);
@@ -311,6 +322,12 @@ void Allocations::fill(const Rows& to, int value, size_t valueBytes) {
         return;
     }
     sim::Buffer* const target = bufferOf(to, "destination");
+    const bool isWhole = to.bytes() == static_cast<double>(target->size()) && valueBytes == 1 && hasVersions(*target);
+    const uint64_t version = DeviceMemory::versionOfFill(value);
+    if (isWhole && target->version == version) { // As when a benchmark flushes L2.
+        return;
+    }
+    expectDenseUse(to, target);
     for (size_t row = 0; row < to.height; ++row) {
         std::byte* const bytes = dataOf(to, target, row);
         std::memset(bytes, value, to.width);
@@ -319,6 +336,9 @@ void Allocations::fill(const Rows& to, int value, size_t valueBytes) {
         }
     }
     markWritten(to);
+    if (isWhole) {
+        target->version = version;
+    }
 }
 
 std::byte* Allocations::reach(const Rows& rows, const std::string& role) {
@@ -346,9 +366,10 @@ bool Allocations::isWritten(const Rows& rows) {
 }
 
 void Allocations::markWritten(const Rows& rows) {
-    const sim::Buffer* const buffer = memory_.near(rows.address());
+    sim::Buffer* const buffer = memory_.near(rows.address());
     for (size_t row = 0; rows.width > 0 && row < rows.height; ++row) {
         buffer->markWritten(rows.address() - buffer->address() + row * rows.pitch, rows.width);
+        buffer->version = memory_.newVersion();
     }
 }
 

@@ -32,6 +32,9 @@ inline void* pointerTo(uint64_t address) {
     return reinterpret_cast<void*>(address); // NOLINT(performance-no-int-to-ptr)
 }
 
+/// Whether Buffer::version follows all its changes. The host can change its own memory unseen, and a managed variable.
+bool hasVersions(const sim::Buffer& buffer);
+
 /// The memory of a simulated GPU, and the host's memory that it may reach, under CUDA's rules for each kind.
 ///
 /// Device memory has addresses that the host cannot use, so a host that does so crashes, as it would on a GPU. Managed
@@ -77,6 +80,7 @@ public:
     /// Where the host finds the first byte. Refuses rows that are out of bounds, or that the GPU cannot reach.
     std::byte* reach(const Rows& rows, const std::string& role);
     bool isWritten(const Rows& rows);
+    /// Their buffer gets a new version.
     void markWritten(const Rows& rows);
 
     /// Whether the address lies in an allocation.

@@ -201,6 +201,7 @@ void SimulatedGpu::runNodes(Stream& stream, const Graph& graph) {
     }
     for (const auto& [condition, value] : graph.defaults) {
         conditionAt(condition) = value;
+        allocations_.markWritten(Rows::range(pointerTo(condition), sizeof value));
     }
     const Moment start = readyAt(stream);
     std::vector<Moment> ends(graph.nodes.size());

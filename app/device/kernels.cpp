@@ -49,7 +49,7 @@ sim::Options SimulatedGpu::optionsFor(const KernelCommand& command) {
     options.workingSetBytes = policy_.workingSetBytes.value_or(recentlyUsed);
     // A sample whose blocks wait for others starts again, which needs the buffers as they were.
     if (options.sample && !options.mayRefill) {
-        options.sample = !command.function->kernel().dependsOnBlockOrder;
+        options.sample = command.function->kernel().blockOrder == sim::BlockOrder::Free;
     }
     if (policy_.deadline) {
         options.spent = options.timeout - (*policy_.deadline - std::chrono::system_clock::now());
@@ -89,18 +89,22 @@ Completion SimulatedGpu::runKernel(const Stream& stream, const KernelCommand& co
         }
         return {.result = &results_.at(key)};
     }
+    const auto work = [&] {
+        const sim::Outcome& outcome = simulate(command, options).outcome;
+        return Replays::Run{.isPlain = outcome.finished && outcome.findings.empty() && outcome.children.empty(),
+                            .dependsOnOutputs = options.noted == sim::Options::Noted::Everything,
+                            .effort = outcome.counters.warpInstructions,
+                            .result = &lastResult_};
+    };
     if (!policy_.replays || options.watch || options.sample) {
-        return {.result = &simulate(command, options)};
+        replays_.runUnrecorded(work);
+        return {.result = &lastResult_};
     }
     const std::string key = replayKeyOf(command, options);
     if (const launch::LaunchResult* const earlier = replays_.replay(key)) {
         return {.result = earlier, .isReplayed = true};
     }
-    replays_.record(key, [&] {
-        const sim::Outcome& outcome = simulate(command, options).outcome;
-        const bool isPlain = outcome.finished && outcome.findings.empty() && outcome.children.empty();
-        return Replays::Run{isPlain, outcome.counters.warpInstructions, &lastResult_};
-    });
+    replays_.record(key, work);
     return {.result = &lastResult_};
 }
 

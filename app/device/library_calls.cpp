@@ -18,6 +18,13 @@ double peakTeraflops(const hardware::Device& device, launch::LibraryCall::Arithm
     return std::max(device.number("fp32_tflops"), onTensorCores);
 }
 
+sim::BufferUse::Kind bufferUseOf(launch::LibraryCall::Use use) {
+    if (use == launch::LibraryCall::Use::Update) {
+        return sim::BufferUse::ReadsAndWrites;
+    }
+    return use == launch::LibraryCall::Use::Read ? sim::BufferUse::Reads : sim::BufferUse::Writes;
+}
+
 } // namespace
 
 /// Its time is the least that the GPU's arithmetic and its memory allow.
@@ -46,7 +53,9 @@ Completion SimulatedGpu::execute(Stream& stream, const LibraryCommand& command) 
         constexpr double flopsForInstruction = 200; // The host does about so many while it simulates one.
         call.compute(memory);
         for (const launch::LibraryCall::Operand& operand : call.operands) {
-            allocations_.memory().reach(Rows::of(operand).address());
+            if (sim::Buffer* const buffer = allocations_.memory().near(Rows::of(operand).address())) {
+                allocations_.memory().noteUse(*buffer, bufferUseOf(operand.use));
+            }
             if (operand.use != Read) {
                 allocations_.markWritten(Rows::of(operand));
             }
@@ -54,7 +63,7 @@ Completion SimulatedGpu::execute(Stream& stream, const LibraryCommand& command) 
         return Replays::Run{.isPlain = true, .effort = static_cast<uint64_t>(call.flops / flopsForInstruction)};
     };
     if (!policy_.replays || !call.mayReplay) {
-        compute();
+        replays_.runUnrecorded(compute);
     } else if (const std::string key = call.name + call.identity; !replays_.replay(key)) {
         replays_.record(key, compute);
     }

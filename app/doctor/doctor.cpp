@@ -77,7 +77,7 @@ Check checkCounters(client::WorkerClient& gpu) {
 }
 
 Check checkSimulator() {
-    if (sim::bestHostIsa() == sim::HostIsa::Avx2) {
+    if (sim::bestHostIsa() != sim::HostIsa::Portable) {
         return {"simulator", Ok, "It uses this processor's AVX2."};
     }
     return {"simulator", Ok, "It uses portable code."};

@@ -88,8 +88,8 @@ public:
     void identifyBy(const Values&... values) {
         (call_.identity.append(reinterpret_cast<const char*>(&values), sizeof values), ...);
     }
-    /// Says that all of that has been noted.
-    void allowReplay() { call_.mayReplay = true; }
+    /// Says that all of that has been noted. With scalars on the GPU, it is not known whether the output is read.
+    void allowReplay() { call_.mayReplay = !scalarsAreOnGpu(); }
 
     void require(bool holds);
     bool scalarsAreOnGpu() const { return handle_ && handle_->scalarsAreOnGpu != 0; }

@@ -128,6 +128,7 @@ bool ProgramBuild::buildProject() {
         output_ += output.text;
         return output;
     };
+    linker_.addLinesToHostCode();
     std::string adapters;
     if (!backend_.measures) {
         adapters = compileForRuntime("adapters.cpp", readTextFile(runtime_.resources / "adapters.cpp"));

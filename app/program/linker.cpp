@@ -7,11 +7,20 @@
 namespace atlas::program {
 
 Linker::Linker(toolchain::BuildFolder& build, const RuntimeFiles& runtime)
-    : folder_(build.path() / "linker"), libraries_(build.link(runtime.libraryFolder)) {
+    : folder_(build.path() / "linker"), resources_(runtime.resources), libraries_(build.link(runtime.libraryFolder)) {
+    std::filesystem::create_directory(folder_);
+    addScript("ld", "ld.bash");
+}
+
+void Linker::addScript(const std::string& program, const std::string& script) const {
     namespace fs = std::filesystem;
-    fs::create_directory(folder_);
-    writeFileAtomically(folder_ / "ld", readTextFile(runtime.resources / "ld.bash"));
-    fs::permissions(folder_ / "ld", fs::perms::owner_exec, fs::perm_options::add);
+    writeFileAtomically(folder_ / program, readTextFile(resources_ / script));
+    fs::permissions(folder_ / program, fs::perms::owner_exec, fs::perm_options::add);
+}
+
+void Linker::addLinesToHostCode() const {
+    addScript("cc1", "cc1.bash");
+    addScript("cc1plus", "cc1.bash");
 }
 
 void Linker::replaceNvidias(Strings objects) const {

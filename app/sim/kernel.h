@@ -62,6 +62,7 @@ struct Operation {
     ptx::Space space = ptx::Space::Generic;
     uint8_t elements = 1;
     bool wideAddress = true;
+    bool accumulates = false; ///< As its instruction.
     bool isAffine = false; ///< Its address is `base`, plus offsets that are the same in every block.
     uint32_t site = 0;     ///< Of a load or a store: its number among them.
     Slot base = 0;         ///< Among the block's bases: see OptimisedCode.
@@ -95,6 +96,8 @@ struct Instruction {
     int ptxLine = 0;
     Order order = Order::Plain;
     bool usesResult = false;
+    bool reachesOtherBlocks = false; ///< It is an atomic or an ordered access, which may be to global memory.
+    bool accumulates = false; ///< It is an atomic that only adds to memory, or the like. Nothing uses its result.
 
     bool compares = false;
     bool releases = false;       ///< It makes earlier writes visible to other blocks, as a fence does.
@@ -144,6 +147,7 @@ struct BasicBlock {
     std::optional<uint32_t> jumpTable;
     uint32_t next = 0;
     uint32_t target = 0;
+    bool suitsLockstep = false; ///< In OptimisedCode: it only computes, loads from buffers, and branches.
     bool drawsTicket = false; ///< It takes the next piece of work from a queue that all blocks share.
 
     bool isConditional() const { return ending != Ending::None && (guard.slot != 0 || guard.flip != 0); }
@@ -245,8 +249,15 @@ struct NamedRegister {
 };
 
 /// Which of the host's instructions execute the lanes.
-enum class HostIsa { Portable, Avx2 };
+enum class HostIsa { Portable, Avx2, Avx512 };
 HostIsa bestHostIsa();
+
+/// What the order of a kernel's blocks can change, if it has no race.
+enum class BlockOrder {
+    Free,
+    Accumulates, ///< Only what its global atomics leave in memory, since it uses none of their results.
+    Matters      ///< It has other global atomics, volatile global accesses, malloc, printf or children.
+};
 
 /// A kernel and all the functions that it calls, decoded once and ready for any number of launches on any device.
 ///
@@ -278,7 +289,8 @@ struct Kernel {
     std::vector<std::shared_ptr<const void>> payloads; ///< Operands that are more than an operation has slots for.
     std::vector<ChildKernel> childKernels;
     int barriers = 0;                 ///< One more than the highest number of a barrier that it may use.
-    bool dependsOnBlockOrder = false; ///< It has global atomics, volatile global accesses, malloc, printf or children.
+    BlockOrder blockOrder = BlockOrder::Free;
+    uint64_t writtenParameters = 0; ///< A bit for each through which it may write.
 
     /// It has mbarriers, bulk copies, asynchronous products, clusters, or barriers for a part of a block. Only then are
     /// observers told of phases.
@@ -291,6 +303,7 @@ struct Kernel {
     Slot framePointer = 0;
     Slot allocated = 0; ///< The bytes that alloca has taken from the end of local memory.
     Slot exchange = 0;  ///< Where lanes leave a value for a shuffle or a vote.
+    std::vector<std::pair<Slot, uint32_t>> unsetRegisters; ///< Those that it may read before it writes, with their bytes.
     std::vector<Constant> constants;
     std::vector<std::pair<const SpecialRegister*, Slot>> specialRegisters;
 
@@ -320,6 +333,9 @@ struct Kernel {
         return (address + sharedSpacing / 4) / sharedSpacing - 1;
     }
 };
+
+/// For each basic block, those of its own function that may go on to it.
+std::vector<std::vector<uint32_t>> predecessorsIn(const Kernel& kernel);
 
 /// Throws a Finding that names the first instruction that is not supported.
 Kernel decode(const ptx::Module& module, const ptx::Function& function, HostIsa isa = bestHostIsa());

@@ -2,8 +2,10 @@
 
 #include "sim/instructions/x86.h"
 #include "sim/narrow_float.h"
+#include "sim/vectors/routines.h"
 
 #include <cmath>
+#include <cstring>
 
 namespace atlas::sim {
 namespace {
@@ -23,14 +25,20 @@ float floatPowerOfTwo(int32_t exponent) {
     return std::bit_cast<float>(std::max(exponent + floatBias, 0) << floatFractionBits);
 }
 
+template <typename From, typename To, typename Convert>
+void convertEach(const From* from, std::vector<To>& to, Convert convert) {
+    To* const results = to.data();
+    const size_t count = to.size();
+#pragma omp simd
+    for (size_t at = 0; at < count; ++at) {
+        results[at] = static_cast<To>(convert(from[at]));
+    }
+}
+
 template <typename ValueOf>
 void widenEach(std::span<const uint32_t> elements, std::vector<float>& values, ValueOf valueOf) {
     values.resize(elements.size());
-    float* const results = values.data();
-#pragma omp simd
-    for (size_t at = 0; at < elements.size(); ++at) {
-        results[at] = static_cast<float>(valueOf(elements[at]));
-    }
+    convertEach(elements.data(), values, valueOf);
 }
 
 const std::array<float, 256>& valuesOfBytes(Type type) {
@@ -52,6 +60,9 @@ struct Numbers {
     std::vector<float> significands; ///< Below 2; and 0 for what is not finite.
     std::vector<int32_t> exponents;
     bool areFinite = true;
+    bool areModerate = true; ///< Finite, and 0 or within 2 to the power of ±40.
+
+    SplitFloats parts() const { return {values.data(), significands.data(), exponents.data()}; }
 
     void read(const ElementFormat& format, std::span<const uint32_t> elements) {
         constexpr uint32_t tf32Bits = 0xFFFF'E000;
@@ -87,9 +98,12 @@ struct Numbers {
         const float* const whole = values.data();
         float* const fractions = significands.data();
         int32_t* const powers = exponents.data();
+        constexpr int32_t mostModerate = 40;
+        const size_t count = values.size();
         int32_t unbounded = 0;
-#pragma omp simd reduction(| : unbounded)
-        for (size_t at = 0; at < values.size(); ++at) {
+        int32_t extreme = 0;
+#pragma omp simd reduction(| : unbounded, extreme)
+        for (size_t at = 0; at < count; ++at) {
             const int32_t magnitude = std::bit_cast<int32_t>(whole[at]) & INT32_MAX;
             const int32_t exponent = std::max((magnitude >> floatFractionBits) - floatBias, leastExponent);
             const int32_t isUnbounded = -static_cast<int32_t>(exponent > floatBias);
@@ -98,15 +112,18 @@ struct Numbers {
             fractions[at] = std::bit_cast<float>(std::bit_cast<int32_t>(significand) & counts);
             powers[at] = (exponent & counts) | (exponentOfZero & ~counts);
             unbounded |= isUnbounded;
+            extreme |= counts & -static_cast<int32_t>(std::abs(exponent) > mostModerate);
         }
         areFinite = unbounded == 0;
+        areModerate = areFinite && extreme == 0;
     }
 };
 
 /// One product under way.
 class Accumulation {
 public:
-    void run(TensorProduct& product) {
+    void run(TensorProduct& product, HostIsa isa) {
+        routines_ = &routinesFor(isa);
         product_ = &product;
         terms_ = static_cast<int>(product.a.elements.size()) / product.rows;
         a_.read(product.a.format, product.a.elements);
@@ -124,9 +141,10 @@ public:
         } else {
             addProducts();
         }
-        for (size_t at = 0; at < product.sums.size(); ++at) {
-            const float sum = sums_.values[at];
-            product.sums[at] = product.sumType == Type::F16 ? nearest16Bits<10>(sum) : std::bit_cast<uint32_t>(sum);
+        if (product.sumType == Type::F16) {
+            convertEach(sums_.values.data(), product.sums, [](float sum) { return nearest16Bits<10>(sum); });
+        } else {
+            std::memcpy(product.sums.data(), sums_.values.data(), std::span(product.sums).size_bytes());
         }
     }
 
@@ -195,6 +213,7 @@ private:
         const std::vector<int32_t> exponents = a_.exponents;
         const std::vector<float> significands = a_.significands;
         std::ranges::fill(sums_.values, 0);
+        a_.areModerate = false; // Its values no longer agree with its parts.
         for (size_t step = 0; step < 2; ++step) {
             for (size_t at = 0; at < exponents.size(); ++at) {
                 const bool isTaken = at / 2 % 2 == step;
@@ -207,109 +226,72 @@ private:
     }
 
     void addProducts() {
-        sums_.takeApart(leastExponentOf(product_->sumType));
+        const TensorProduct& product = *product_;
+        sums_.takeApart(leastExponentOf(product.sumType));
+        totals_.resize(sums_.values.size());
+        lastPlaces_.resize(sums_.values.size());
+        const int32_t keptBits = product.adder == TensorProduct::Adder::Short ? 13 : 25;
+        routines_->addAligned({.rows = product.rows,
+                               .columns = product.columns,
+                               .terms = terms_,
+                               .keptBits = keptBits,
+                               .areModerate = a_.areModerate && b_.areModerate && product.a.scales.empty(),
+                               .a = a_.parts(),
+                               .b = b_.parts(),
+                               .sums = sums_.parts(),
+                               .partners = product.partners.empty() ? nullptr : product.partners.data(),
+                               .totals = totals_.data(),
+                               .lastPlaces = lastPlaces_.data()});
         const bool areFinite = a_.areFinite && b_.areFinite && sums_.areFinite;
-        for (int row = 0; row < product_->rows; ++row) {
-            for (int term = 0; term < terms_; ++term) {
-                partners_[term] = partnerOf(row, term);
-            }
-            for (int first = 0; first < product_->columns; first += groupColumns) {
-                float* const sums = &sums_.values[row * product_->columns + first];
-                Group<float> results = alignedSum(row, first);
-                for (int column = 0; column < groupColumns && !areFinite; ++column) {
-                    results[column] = unboundedPart(row, first + column).value_or(results[column]);
-                }
-                std::ranges::copy(results, sums);
-            }
+        const std::vector<float> old = areFinite ? std::vector<float>() : sums_.values;
+        roundTotals(std::min(keptBits, floatFractionBits));
+        for (size_t at = 0; at < old.size(); ++at) {
+            sums_.values[at] = unboundedPart(static_cast<int>(at), old[at]).value_or(sums_.values[at]);
         }
     }
 
     /// What infinities and NaNs among the inputs make of a sum.
-    std::optional<float> unboundedPart(int row, int column) const {
-        double total = sums_.values[row * product_->columns + column];
+    std::optional<float> unboundedPart(int at, double total) const {
+        const int row = at / product_->columns;
         for (int term = 0; term < terms_; ++term) {
-            total += double{a_.values[row * terms_ + term]} * b_.values[partners_[term] + column];
+            total += double{a_.values[row * terms_ + term]} * b_.values[partnerOf(row, term) + at % product_->columns];
         }
         return std::isfinite(total) ? std::nullopt : std::optional(static_cast<float>(total));
     }
 
-    Group<float> alignedSum(int row, int first) const {
-        constexpr int termsInWord = 16;
-        const int32_t keptBits = product_->adder == TensorProduct::Adder::Short ? 13 : 25;
-        const size_t sumAt = row * product_->columns + first;
-        const int32_t* const leftExponents = &a_.exponents[static_cast<size_t>(row) * terms_];
-        const float* const left = &a_.significands[static_cast<size_t>(row) * terms_];
-
-        Group<int32_t> largest;
-        std::copy_n(&sums_.exponents[sumAt], groupColumns, largest.begin());
-        for (int term = 0; term < terms_; ++term) {
-            const int32_t* const exponents = &b_.exponents[partners_[term] + first];
-#pragma omp simd
-            for (int column = 0; column < groupColumns; ++column) {
-                largest[column] = std::max(largest[column], leftExponents[term] + exponents[column]);
-            }
-        }
-
-        Group<int32_t> lastPlace;
-        Group<double> total;
-#pragma omp simd
-        for (int column = 0; column < groupColumns; ++column) {
-            lastPlace[column] = largest[column] - keptBits;
-            const float scale = floatPowerOfTwo(sums_.exponents[sumAt + column] - lastPlace[column]);
-            total[column] = static_cast<int32_t>(sums_.significands[sumAt + column] * scale);
-        }
-        for (int done = 0; done < terms_; done += termsInWord) {
-            Group<int32_t> word{};
-            for (int term = done; term < std::min(done + termsInWord, terms_); ++term) {
-                const int32_t* const exponents = &b_.exponents[partners_[term] + first];
-                const float* const right = &b_.significands[partners_[term] + first];
-#pragma omp simd
-                for (int column = 0; column < groupColumns; ++column) {
-                    const float scale = floatPowerOfTwo(leftExponents[term] + exponents[column] - lastPlace[column]);
-                    word[column] += static_cast<int32_t>(left[term] * right[column] * scale);
-                }
-            }
-#pragma omp simd
-            for (int column = 0; column < groupColumns; ++column) {
-                total[column] += word[column];
-            }
-        }
-        return rounded(total, lastPlace, std::min(keptBits, floatFractionBits));
-    }
-
-    Group<float> rounded(Group<double> total, const Group<int32_t>& lastPlace, int fractionBits) const {
+    void roundTotals(int fractionBits) {
         constexpr int doubleFractionBits = 52;
         constexpr int doubleBias = 1023;
-        Group<float> results;
         const bool isHalf = product_->sumType == Type::F16;
         const uint64_t kept = isHalf ? UINT64_MAX : UINT64_MAX << (doubleFractionBits - fractionBits);
+        double* const totals = totals_.data();
+        const int32_t* const lastPlaces = lastPlaces_.data();
+        const size_t count = totals_.size();
 #pragma omp simd
-        for (int column = 0; column < groupColumns; ++column) {
-            const int64_t biased = std::max(lastPlace[column] + doubleBias, 1);
-            const double exact = total[column] * std::bit_cast<double>(biased << doubleFractionBits);
-            total[column] = std::bit_cast<double>(std::bit_cast<uint64_t>(exact) & kept);
-            results[column] = static_cast<float>(total[column]);
+        for (size_t at = 0; at < count; ++at) {
+            const int64_t biased = std::max(lastPlaces[at] + doubleBias, 1);
+            const double exact = totals[at] * std::bit_cast<double>(biased << doubleFractionBits);
+            totals[at] = std::bit_cast<double>(std::bit_cast<uint64_t>(exact) & kept);
         }
         if (isHalf) {
-            std::ranges::transform(total, results.begin(),
-                                   [](double sum) { return widenHalf(nearest16Bits<10>(sum)); });
-            return results;
+            convertEach(totals, sums_.values, [](double sum) { return widenHalf(nearest16Bits<10>(sum)); });
+            return;
         }
-#pragma omp simd
-        for (int column = 0; column < groupColumns; ++column) { // Only a subnormal result can have been rounded up.
-            const auto size = std::abs(results[column]);
-            const bool hasGrown = (size > std::abs(total[column])) & (size < INFINITY);
-            results[column] = std::bit_cast<float>(std::bit_cast<int32_t>(results[column]) - (hasGrown ? 1 : 0));
-        }
-        return results;
+        convertEach(totals, sums_.values, [](double sum) { // Only a subnormal result can have been rounded up.
+            const auto nearest = static_cast<float>(sum);
+            const bool hasGrown = (std::abs(nearest) > std::abs(sum)) & (std::abs(nearest) < INFINITY);
+            return std::bit_cast<float>(std::bit_cast<int32_t>(nearest) - (hasGrown ? 1 : 0));
+        });
     }
 
+    const VectorRoutines* routines_ = nullptr;
     TensorProduct* product_ = nullptr;
     int terms_ = 0;
     Numbers a_;
     Numbers b_;
     Numbers sums_;
-    std::array<size_t, 256> partners_{}; ///< Of the row that is being added.
+    std::vector<double> totals_;
+    std::vector<int32_t> lastPlaces_;
 };
 
 } // namespace
@@ -327,9 +309,8 @@ std::optional<ElementFormat> ElementFormat::named(const std::string& name) {
 }
 
 void TensorProduct::accumulate(HostIsa isa) {
-    thread_local Accumulation reused;
-    Accumulation& accumulation = reused;
-    workWith(isa, [&] { accumulation.run(*this); });
+    auto& accumulation = threadsOwn<Accumulation>();
+    workWith(isa, [&] { accumulation.run(*this, isa); });
 }
 
 float scaleOf(uint32_t byte, bool isPowerOfTwo) {

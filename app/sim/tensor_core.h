@@ -50,6 +50,14 @@ struct TensorProduct {
     void accumulate(HostIsa isa);
 };
 
+/// One for each host thread, to be filled again and again. In a shared library, finding it is a call, which an inlined
+/// `thread_local` would make at every use.
+template <typename T>
+[[gnu::noinline]] T& threadsOwn() {
+    thread_local T own;
+    return own;
+}
+
 /// The value of a block's scale.
 float scaleOf(uint32_t byte, bool isPowerOfTwo);
 

@@ -92,10 +92,17 @@ void HappensBefore::acquire(int thread, bool isAwaited) {
     current_->anyAwaited = current_->anyAwaited || isAwaited;
 }
 
+const HappensBefore::Signals* HappensBefore::signalsOf(uint64_t block) const {
+    if (block == current_->block) {
+        return current_->signals;
+    }
+    const auto found = signals_.find(block);
+    return found == signals_.end() ? nullptr : &found->second;
+}
+
 const HappensBefore::Signals* HappensBefore::signalsSeen(Time then, int thread) const {
-    const auto found = signals_.find(blockAt(then));
     const bool hasAcquired = then < std::max(current_->acquiredByAll, current_->acquiredAt[thread]);
-    return hasAcquired && found != signals_.end() ? &found->second : nullptr;
+    return hasAcquired ? signalsOf(blockAt(then)) : nullptr;
 }
 
 bool HappensBefore::isOrdered(const Past& past, int thread) const {
@@ -115,8 +122,11 @@ bool HappensBefore::isOrdered(const Past& past, int thread) const {
 
 bool HappensBefore::isVisible(Time then) const {
     const uint64_t block = blockAt(then);
-    const auto signals = signals_.find(block);
-    return block == current_->block || (signals != signals_.end() && then < signals->second.fencedAt);
+    if (block == current_->block) {
+        return true;
+    }
+    const Signals* const signals = signalsOf(block);
+    return signals && then < signals->fencedAt;
 }
 
 uint64_t HappensBefore::blockAt(Time then) const {

@@ -3,6 +3,7 @@
 #include "sim/lanes.h"
 
 #include <map>
+#include <unordered_map>
 #include <vector>
 
 namespace atlas::sim {
@@ -60,6 +61,16 @@ public:
         Signals* signals = nullptr;   ///< Once it has any.
     };
 
+    /// All that the quick cases need: the same thread, or one of the same block before a barrier.
+    struct Turn {
+        Time start = 0;
+        Time barrierAt = 0;
+
+        bool isPlainlyOrdered(Time then, int earlier, int thread) const {
+            return then >= start && (earlier == thread || then < barrierAt);
+        }
+    };
+
     Time now() const { return now_; }
     /// False once the clock has run out, after which nothing can be told.
     bool isRunning() const { return now_ < lastTime; }
@@ -75,13 +86,7 @@ public:
     void fenceWrites() { ownSignals().fencedAt = tick(); }
     void fenceReads() { current_->acquiredAtFence = current_->lastAcquired; }
 
-    /// The quick cases: the same thread, or one of the same block before a barrier.
-    bool isPlainlyOrdered(Time then, int earlier, int thread) const {
-        return then >= turnStart_ && (earlier == thread || then < current_->barrierAt);
-    }
-    /// Accesses of this turn from before this time are ordered before all of the block's threads.
-    Time lastBarrier() const { return current_->barrierAt; }
-    Time turnStart() const { return turnStart_; }
+    Turn turn() const { return {turnStart_, current_->barrierAt}; }
     bool isInThisTurn(Time then) const { return then >= turnStart_; }
     bool isOrdered(const Past& past, int thread) const;
     /// Of the block that ran then, where the thread has read a signal since. Else null.
@@ -101,12 +106,13 @@ private:
         return now_;
     }
     Signals& ownSignals();
+    const Signals* signalsOf(uint64_t block) const;
 
     Time now_ = 0;
     Time turnStart_ = 0;
     Knowledge* current_ = nullptr;
     std::vector<std::pair<Time, uint64_t>> turns_; ///< Which block ran from each time on.
-    std::map<uint64_t, Signals> signals_;          ///< By block.
+    std::unordered_map<uint64_t, Signals> signals_;          ///< By block.
 };
 
 } // namespace atlas::sim

@@ -1,33 +1,42 @@
 #include "sim/checks/memory_checker.h"
 
-#include "sim/checks/read_only.h"
 #include "sim/checks/sector_checks.h"
 
 namespace atlas::sim {
+namespace {
+
+/// Whether it is a mistake if nothing has written the access's bytes.
+bool needsWritten(const Access& access, const Instruction& instruction) {
+    // A flag may be polled before anything has written it.
+    const bool mayPoll = access.kind == Access::Kind::Load && instruction.order == Instruction::Order::Signal;
+    const bool replaces = access.kind == Access::Kind::Store || (instruction.toleratesPlain && !instruction.usesResult);
+    return !mayPoll && !replaces;
+}
+
+} // namespace
 
 MemoryChecker::MemoryChecker(const Grid& grid)
     : grid_(grid), shadows_(grid), spareLoads_(grid.kernel), words_(grid.kernel, order_, shadows_, spareLoads_) {
     if (grid.options.check) {
-        readOnly_ = findReadOnlyBuffers(grid.kernel, grid.launch, grid.memory);
-        precedesWrites_.resize(grid.kernel.instructions.size());
+        for (const Instruction& instruction : grid.kernel.instructions) {
+            isListable_.push_back(instruction.order == Instruction::Order::Plain ? 1 : 0);
+        }
     }
 }
 
 void MemoryChecker::blockStarted(const Block& block) {
     BlockState& state = blocks_[&block];
-    state.shared.start(block.sharedBytes(), block.warps().front().block().undefined().sharedWrittenBits());
     state.fencedWarps = 0;
     state.polls.clear();
     order_.start(state.knowledge, block.number(), block.warpCount() * warpSize);
     current_ = &state;
-    shadows_.setShared(state.shared.shadow);
+    state.shared.start(block.sharedBytes(), block.warps().front().block().undefined().sharedWrittenBits(), order_.now());
     spareLoads_.forget(block);
 }
 
 void MemoryChecker::blockResumed(const Block& block) {
     current_ = &blocks_[&block];
     order_.resume(current_->knowledge);
-    shadows_.setShared(current_->shared.shadow);
 }
 
 void MemoryChecker::forget(const Block& block) {
@@ -37,7 +46,7 @@ void MemoryChecker::forget(const Block& block) {
 
 void MemoryChecker::barrierPassed(const Block& block) {
     order_.passBarrier();
-    current_->shared.passBarrier();
+    current_->shared.passBarrier(order_.now());
     size_t absent = block.launch().block.count();
     for (const Warp& warp : block.warps()) {
         absent -= countLanes(warp.live());
@@ -60,11 +69,11 @@ void MemoryChecker::lanesMet(const Warp& warp, LaneMask lanes, bool ordersMemory
 /// It counts as written only now, so other threads need a barrier after the wait.
 void MemoryChecker::copyArrived(const PendingOperation& copy) {
     SharedShadow& shared = current_->shared;
-    shared.writtenParts |= shared.partsOf(copy.firstWord * stampedBytes, copy.words * stampedBytes);
+    noteSharedWrite({copy.firstWord * stampedBytes, (copy.firstWord + copy.words) * stampedBytes}, false);
     const Stamp stamp{
         .time = order_.now(), .thread = copy.thread, .bytes = Stamp::allBytes, .instruction = copy.instruction};
     for (uint64_t word = copy.firstWord; word < copy.firstWord + copy.words; ++word) {
-        shared.shadow.writes.set(word, stamp);
+        shared.writes.set(word, stamp);
     }
 }
 
@@ -101,52 +110,24 @@ std::optional<uint32_t> MemoryChecker::spinOf(const Block& block) const {
     return std::nullopt;
 }
 
-inline bool MemoryChecker::listForLater(const Warp& warp, const Access& access) {
-    constexpr size_t mostListed = 1 << 16;
+[[gnu::flatten]] bool MemoryChecker::listLoad(const Warp& warp, uint32_t instruction, const AddressPattern& pattern, uint64_t first) {
     SharedShadow& shared = current_->shared;
-    const bool isInOneVariable = access.pattern->spannedBytes < sharedSpacing / 2;
-    const uint64_t parts = isInOneVariable
-                               ? shared.partsOf(access.lowestAddress() % sharedSpacing, access.pattern->spannedBytes)
-                               : shared.partsOf(0, shared.shadow.bytes);
-    const bool mayWait = access.kind == Access::Kind::Load && isInOneVariable && (parts & shared.writtenParts) == 0 &&
-                         access.pattern->isKept && !precedesWrites_[access.instruction] &&
-                         shared.listed.size() < mostListed &&
-                         grid_.kernel.instructions[access.instruction].order == Instruction::Order::Plain &&
-                         warp.block().pending().empty() && !shadows_.readsUnwritten(access);
-    if (mayWait) {
-        SharedShadow::Read& read = shared.listed.emplace_back();
-        read = {.pattern = access.pattern,
-                .offset = static_cast<uint32_t>(access.addresses[0] % sharedSpacing),
-                .thread = static_cast<uint32_t>(warp.index() * warpSize),
-                .time = order_.now(),
-                .instruction = access.instruction};
-        shared.listedParts |= parts;
-        return true;
-    }
-    if (access.kind != Access::Kind::Load) {
-        shared.writtenParts |= parts;
-        if ((parts & shared.listedParts) != 0) {
-            for (const SharedShadow::Read& read : shared.listed) {
-                precedesWrites_[read.instruction] = true;
-            }
-            shared.stampListedReads();
-        }
-    }
-    return false;
-}
-
-bool MemoryChecker::needsNoCheck(const Access& access) const {
-    if (access.kind != Access::Kind::Load || access.space != ptx::Space::Global) {
+    const SharedShadow::Range range = shared.rangeOf(first, pattern);
+    if (isListable_[instruction] == 0 || !pattern.isKept || warp.block().pending().mayClaim(range.first, range.end)) {
         return false;
     }
-    for (const Buffer* buffer : readOnly_) {
-        const uint64_t offset = access.lowestAddress() - buffer->address();
-        if (offset < buffer->size()) {
-            return offset + access.pattern->spannedBytes <= buffer->size() &&
-                   grid_.kernel.instructions[access.instruction].order == Instruction::Order::Plain;
-        }
+    return shared.list({.pattern = &pattern,
+                        .offset = static_cast<uint32_t>(first % sharedSpacing),
+                        .thread = static_cast<uint32_t>(warp.index() * warpSize),
+                        .time = order_.now(),
+                        .instruction = instruction},
+                       range);
+}
+
+void MemoryChecker::noteSharedWrite(SharedShadow::Range range, bool isAtomic) {
+    for (const uint32_t instruction : current_->shared.noteWrite(range, isAtomic)) {
+        isListable_[instruction] = 0;
     }
-    return false;
 }
 
 void MemoryChecker::accessed(const Warp& warp, const Access& access) {
@@ -154,18 +135,19 @@ void MemoryChecker::accessed(const Warp& warp, const Access& access) {
         forEachLane(access.kind == Access::Kind::Load ? 0 : access.lanes, [&](int lane) {
             access.remote->undefined().markSharedWritten(access.addresses[lane], access.bytes);
         });
-    } else if (!needsNoCheck(access) && (access.space != ptx::Space::Shared || !listForLater(warp, access))) {
+    } else if (access.space == ptx::Space::Local) {
+        warp.block().undefined().accessedLocal(warp, access);
+    } else if (access.space == ptx::Space::Global && !grid_.readOnly.holds(access)) {
         check(warp, access);
+    } else if (access.space == ptx::Space::Shared) {
+        if (access.kind != Access::Kind::Load || !listLoad(warp, access.instruction, *access.pattern, access.addresses[0])) {
+            check(warp, access);
+        }
     }
 }
 
 [[gnu::noinline]] void MemoryChecker::check(const Warp& warp, const Access& access) {
-    UndefinedValues& undefined = warp.block().undefined();
-    if (access.space == ptx::Space::Local) {
-        undefined.accessedLocal(warp, access);
-    }
-    const bool hasShadow = access.space == ptx::Space::Shared || access.space == ptx::Space::Global;
-    if (!hasShadow || !order_.isRunning()) {
+    if (!order_.isRunning()) {
         return;
     }
     const Instruction& instruction = grid_.kernel.instructions[access.instruction];
@@ -173,31 +155,61 @@ void MemoryChecker::accessed(const Warp& warp, const Access& access) {
     if (!isPlain || current_->fencedWarps != 0) {
         noteSignals(warp, access, instruction);
     }
-    if (access.space == ptx::Space::Shared &&
-        (instruction.form.kind == Form::Kind::AsyncCopy || !warp.block().pending().empty())) {
-        checkPending(warp, access, instruction);
-    }
     if (instruction.form.isGuarded && access.kind != Access::Kind::Load) {
         spareLoads_.stored(warp, access);
     }
 
-    if (const LaneMask left = isPlain && !access.issuer ? checkRuns(shadows_, order_, warp, access) : access.lanes;
-        left != 0) {
-        // A flag may be polled before anything has written it.
-        const bool mayPoll = access.kind == Access::Kind::Load && instruction.order == Instruction::Order::Signal;
-        const bool replaces =
-            access.kind == Access::Kind::Store || (instruction.toleratesPlain && !instruction.usesResult);
-        if (!mayPoll && !replaces && shadows_.readsUnwritten(access)) {
-            undefined.readUnwritten(warp, access);
-        }
-        words_.checkEachLane(warp, access, left);
+    if (access.space == ptx::Space::Shared) {
+        checkInShared(warp, access, instruction);
+    } else {
+        checkInBuffers(warp, access, instruction);
     }
     if (instruction.acquires) {
         order_.fenceReads();
     }
     if (access.kind == Access::Kind::Store && warp.followsUndefined()) {
-        undefined.stored(warp, access);
+        warp.block().undefined().stored(warp, access);
+        current_->shared.forgetDefined();
     }
+}
+
+void MemoryChecker::checkInShared(const Warp& warp, const Access& access, const Instruction& instruction) {
+    SharedShadow& shared = current_->shared;
+    const SharedShadow::Range range = shared.rangeOf(access.addresses[0], *access.pattern);
+    if (instruction.form.kind == Form::Kind::AsyncCopy || warp.block().pending().mayClaim(range.first, range.end)) {
+        checkPending(warp, access, instruction);
+    }
+    if (access.kind == Access::Kind::Load) {
+        shared.noteRead(range);
+    } else {
+        noteSharedWrite(range, access.kind == Access::Kind::Atomic);
+    }
+    if (needsWritten(access, instruction) && shared.readsUnwritten(access.addresses[0], *access.pattern)) {
+        warp.block().undefined().readUnwritten(warp, access);
+    }
+    LaneMask left = access.lanes;
+    if ((instruction.order == Instruction::Order::Plain || instruction.accumulates) && !access.issuer) {
+        const Stamp first{.time = order_.now(),
+                          .thread = uint64_t{warpSize} * warp.index(),
+                          .bytes = Stamp::allBytes,
+                          .instruction = access.instruction};
+        left = shared.stampUncontested(access, first);
+    }
+    if (left != 0) {
+        words_.checkInShared(warp, access, left, shared);
+    }
+}
+
+void MemoryChecker::checkInBuffers(const Warp& warp, const Access& access, const Instruction& instruction) {
+    const bool suitsRuns = (instruction.order == Instruction::Order::Plain || instruction.accumulates) && !access.issuer;
+    const LaneMask left = suitsRuns ? checkRuns(shadows_, order_, warp, access) : access.lanes;
+    if (left == 0) {
+        return;
+    }
+    if (needsWritten(access, instruction) && shadows_.readsUnwritten(access)) {
+        warp.block().undefined().readUnwritten(warp, access);
+    }
+    words_.checkInBuffers(warp, access, left);
 }
 
 void MemoryChecker::noteSignals(const Warp& warp, const Access& access, const Instruction& instruction) {
@@ -226,7 +238,7 @@ void MemoryChecker::checkPending(const Warp& warp, const Access& access, const I
     const auto words = static_cast<uint32_t>((access.bytes + stampedBytes - 1) / stampedBytes);
     forEachLane(access.lanes, [&](int lane) {
         const auto first =
-            static_cast<uint32_t>(Shadows::wordAt(access, current_->shared.shadow, access.addresses[lane]));
+            static_cast<uint32_t>(SharedShadow::wordAt(access.addresses[lane]));
         if (instruction.form.kind == Form::Kind::AsyncCopy) {
             const auto thread = static_cast<uint32_t>(warp.index() * warpSize + lane);
             pending.begin({thread, access.instruction, first, words});

@@ -11,7 +11,7 @@ namespace atlas::sim {
 /// Each 4-byte word has a shadow of three stamps: its last write and two of its reads. A new access is compared with
 /// those, and HappensBefore says whether anything orders the two. So a race is found whether or not the order in which
 /// the simulator ran the threads gave a wrong answer. This class follows the block's events, and passes each access to
-/// the cheapest way that can deal with it: a list in SharedShadow, `checkRuns`, or WordChecks.
+/// the cheapest way that can deal with it: SharedShadow, `checkRuns`, or WordChecks.
 ///
 /// It prefers a miss to a false alarm; docs/users/findings.md lists what is tolerated and what is missed. Also:
 /// - It sees only the blocks of its own GridRunner, in one launch.
@@ -32,8 +32,8 @@ public:
     void passed(const Warp& warp, const Passage& passage) override;
     void accessedAsync(const Warp& warp, const AsyncAccess& access) override;
     bool followsPaths() const override { return false; }
-    /// Whether it is a plain load from a buffer that the launch cannot write.
-    bool needsNoCheck(const Access& access) const;
+    /// All that `accessed` does for most loads from shared memory, with lane 0 at `first`. False where it must be told.
+    bool listLoad(const Warp& warp, uint32_t instruction, const AddressPattern& pattern, uint64_t first);
     void forget(const Block& block);
     Shadows& shadows() { return shadows_; }
     /// The instruction with which the block has long been reading one word that does not change, if it has.
@@ -55,13 +55,13 @@ private:
     void check(const Warp& warp, const Access& access);
     void noteSignals(const Warp& warp, const Access& access, const Instruction& instruction);
     void checkPending(const Warp& warp, const Access& access, const Instruction& instruction) const;
-    /// For shared memory. False where the access must be checked now.
-    bool listForLater(const Warp& warp, const Access& access);
+    void noteSharedWrite(SharedShadow::Range range, bool isAtomic);
+    void checkInShared(const Warp& warp, const Access& access, const Instruction& instruction);
+    void checkInBuffers(const Warp& warp, const Access& access, const Instruction& instruction);
 
     const Grid& grid_;
-    std::vector<const Buffer*> readOnly_;
-    /// By instruction. Its reads had to be stamped after all, so listing is no gain.
-    std::vector<bool> precedesWrites_;
+    /// By instruction. Once its reads have had to be stamped after all, listing them is no gain.
+    std::vector<uint8_t> isListable_;
     HappensBefore order_;
     Shadows shadows_;
     SpareLoads spareLoads_;

@@ -32,7 +32,9 @@ Parameters parametersOfResult(const Kernel& kernel, const Instruction& instructi
     return found;
 }
 
-Parameters parametersWrittenThrough(const Kernel& kernel) {
+} // namespace
+
+Parameters findWrittenParameters(const Kernel& kernel) {
     if (kernel.routines.size() > 1) {
         return anyParameter;
     }
@@ -61,16 +63,14 @@ Parameters parametersWrittenThrough(const Kernel& kernel) {
     return written;
 }
 
-} // namespace
-
-std::vector<const Buffer*> findReadOnlyBuffers(const Kernel& kernel, const Launch& launch, DeviceMemory& memory) {
+ReadOnlyBuffers::ReadOnlyBuffers(const Kernel& kernel, const Launch& launch, DeviceMemory& memory) : kernel_(kernel) {
     // Looking takes about as long as checking this many threads, or a thread for this many bytes.
     constexpr uint64_t fewestThreads = 4096;
     constexpr uint64_t mostBytesForEachThread = 4096;
     const uint64_t threads = launch.grid.count() * launch.block.count();
-    const Parameters written = threads < fewestThreads ? anyParameter : parametersWrittenThrough(kernel);
+    const Parameters written = threads < fewestThreads ? anyParameter : kernel.writtenParameters;
     if (written == anyParameter || launch.arguments.size() > sizeof(Parameters) * 8) {
-        return {};
+        return;
     }
     std::map<const Buffer*, Parameters> reachedBy;
     for (size_t number = 0; number < launch.arguments.size(); ++number) {
@@ -81,16 +81,28 @@ std::vector<const Buffer*> findReadOnlyBuffers(const Kernel& kernel, const Launc
             reachedBy[memory.near(address)] |= Parameters{1} << number;
         }
     }
-    std::vector<const Buffer*> found;
     for (const auto& [buffer, parameters] : reachedBy) {
         const bool hasOtherNames = !buffer || buffer->texture || DeviceMemory::isVariableAddress(buffer->address()) ||
                                    buffer->address() == DeviceMemory::heapAddress;
         if (!hasOtherNames && (parameters & written) == 0 && buffer->size() > 0 &&
             buffer->size() / mostBytesForEachThread < threads && buffer->isWritten(0, buffer->size())) {
-            found.push_back(buffer);
+            buffers_.push_back(buffer);
         }
     }
-    return found;
+}
+
+bool ReadOnlyBuffers::holds(const Access& access) const {
+    if (access.kind != Access::Kind::Load || access.space != ptx::Space::Global) {
+        return access.space == ptx::Space::Const;
+    }
+    for (const Buffer* buffer : buffers_) {
+        const uint64_t offset = access.lowestAddress() - buffer->address();
+        if (offset < buffer->size()) {
+            return offset + access.pattern->spannedBytes <= buffer->size() &&
+                   kernel_.instructions[access.instruction].order == Instruction::Order::Plain;
+        }
+    }
+    return false;
 }
 
 } // namespace atlas::sim

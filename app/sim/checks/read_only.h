@@ -2,14 +2,25 @@
 
 #include "sim/launch.h"
 #include "sim/memory/device_memory.h"
+#include "sim/observer.h"
 
 namespace atlas::sim {
 
-/// The buffers of a launch's arguments that are wholly written already, and that the kernel cannot write to. Reading
-/// them can be no race and gives no undefined value, so the checks pass them by.
-///
-/// It follows each argument through the registers to the addresses of the stores. Where a store's address may come from
-/// memory, or the kernel calls a function, there are none.
-std::vector<const Buffer*> findReadOnlyBuffers(const Kernel& kernel, const Launch& launch, DeviceMemory& memory);
+/// For Kernel::writtenParameters.
+uint64_t findWrittenParameters(const Kernel& kernel);
+
+/// The buffers that are wholly written before a launch, and that it cannot write. A load from one can be no mistake, and
+/// gets the same at any time. Some may be missed.
+class ReadOnlyBuffers {
+public:
+    ReadOnlyBuffers(const Kernel& kernel, const Launch& launch, DeviceMemory& memory);
+
+    /// Whether it is a plain load from one of them, or from constant memory.
+    bool holds(const Access& access) const;
+
+private:
+    const Kernel& kernel_;
+    std::vector<const Buffer*> buffers_;
+};
 
 } // namespace atlas::sim

@@ -13,43 +13,43 @@ enum class Relation {
     Mixed          ///< Each word has its own.
 };
 
-/// Whether any of a sector's words, chosen by a bit for each, has no byte that is written.
-bool anyUnwritten(const uint8_t* writtenBits, uint8_t words) {
+/// Whether each of a sector's words, chosen by a bit for each, is wholly written.
+bool areWritten(const uint8_t* writtenBits, uint8_t words) {
     if (words == UINT8_MAX) {
         constexpr uint64_t whollyWritten = 0x0F0F'0F0F'0F0F'0F0F;
         uint64_t bits = 0;
         std::memcpy(&bits, writtenBits, sizeof bits);
-        return bits != whollyWritten && std::memchr(writtenBits, 0, sizeof bits) != nullptr;
+        return bits == whollyWritten;
     }
-    bool found = false;
-    forEachLane(words, [&](int word) { found = found || writtenBits[word] == 0; });
-    return found;
+    bool are = true;
+    forEachLane(words, [&](int word) { are = are && writtenBits[word] == Stamp::allBytes; });
+    return are;
 }
 
-inline Relation relationOf(const HappensBefore& order, const SectorStamp& earlier, const SectorStamp& now) {
+inline Relation relationOf(HappensBefore::Turn turn, SectorStamp earlier, SectorStamp now) {
     if (earlier.expansion != 0) {
         return Relation::Mixed;
     }
     if ((earlier.words & now.words) == 0) {
         return Relation::Ordered;
     }
-    if (!order.isInThisTurn(earlier.first.time)) {
+    if (earlier.first.time < turn.start) {
         return Relation::OfAnotherTurn;
     }
-    if (earlier.first.time < order.lastBarrier() || earlier.hasThreadsOf(now)) {
+    if (earlier.first.time < turn.barrierAt || earlier.hasThreadsOf(now)) {
         return Relation::Ordered;
     }
     return earlier.shift == now.shift ? Relation::Concurrent : Relation::Mixed;
 }
 
 /// False, and no stamp changes, where there may be something to report.
-inline bool tryRead(const HappensBefore& order, Shadow& shadow, uint64_t sector, const SectorStamp& now) {
-    if ((shadow.written && anyUnwritten(shadow.written + sector * SectorStamp::wordCount, now.words)) ||
-        relationOf(order, shadow.writes.ofSector(sector), now) != Relation::Ordered) {
+inline bool tryRead(HappensBefore::Turn turn, Shadow& shadow, uint64_t sector, SectorStamp now) {
+    if ((shadow.written && !areWritten(shadow.written + sector * SectorStamp::wordCount, now.words)) ||
+        relationOf(turn, shadow.writes.ofSector(sector), now) != Relation::Ordered) {
         return false;
     }
     const SectorStamp& kept = shadow.reads.ofSector(sector);
-    const Relation relation = relationOf(order, kept, now);
+    const Relation relation = relationOf(turn, kept, now);
     if (relation == Relation::Mixed) {
         return false;
     }
@@ -69,12 +69,11 @@ inline bool tryRead(const HappensBefore& order, Shadow& shadow, uint64_t sector,
 }
 
 /// The same, unless every earlier access to it is plainly ordered before.
-inline bool tryWrite(const HappensBefore& order, Shadow& shadow, uint64_t sector, const SectorStamp& now) {
+inline bool tryWrite(HappensBefore::Turn turn, Shadow& shadow, uint64_t sector, SectorStamp now) {
     const auto isOrdered = [&](const Stamps& stamps) {
-        return relationOf(order, stamps.ofSector(sector), now) == Relation::Ordered;
+        return relationOf(turn, stamps.ofSector(sector), now) == Relation::Ordered;
     };
-    const SectorStamp& read = shadow.reads.ofSector(sector);
-    const bool wasRead = read.words != 0 || read.expansion != 0;
+    const bool wasRead = !shadow.reads.ofSector(sector).isEmpty();
     if (!isOrdered(shadow.writes) || (wasRead && (!isOrdered(shadow.reads) || !isOrdered(shadow.otherReads)))) {
         return false;
     }
@@ -90,36 +89,70 @@ inline bool tryWrite(const HappensBefore& order, Shadow& shadow, uint64_t sector
     return true;
 }
 
+/// The same for an atomic whose result is not used, unless anything else has used the sector.
+inline bool tryAccumulate(HappensBefore::Turn, Shadow& shadow, uint64_t sector, SectorStamp now) {
+    const SectorStamp earlier = shadow.writes.ofSector(sector);
+    const bool isOwn = earlier.isEmpty() || (earlier.expansion == 0 && earlier.first.instruction == now.first.instruction);
+    if (!isOwn || !shadow.reads.ofSector(sector).isEmpty() ||
+        (shadow.written && !areWritten(shadow.written + sector * SectorStamp::wordCount, now.words))) {
+        return false;
+    }
+    shadow.writes.setWords(sector, now);
+    return true;
+}
+
+/// Checks the bytes from `first` to `end`, of which `now` is the first's stamp. Gives the lanes that are done with,
+/// counted from that one's.
+template <auto TrySector>
+LaneMask checkSectorsOfRun(HappensBefore::Turn turn, Shadow& shadow, uint64_t first, uint64_t end, Stamp now, uint64_t shift) {
+    using hardware::sectorBytes;
+    LaneMask done = 0;
+    // Where threads share words, those at the ends may be covered only in part.
+    const uint64_t wordsEnd = end / stampedBytes * stampedBytes;
+    for (uint64_t byte = (first + stampedBytes - 1) / stampedBytes * stampedBytes; byte < wordsEnd;) {
+        const uint64_t skipped = byte % sectorBytes;
+        const uint64_t bytes = std::min(sectorBytes - skipped, wordsEnd - byte);
+        const uint64_t lane = (byte - first) >> shift;
+        SectorStamp stamp{now, ((1U << bytes / stampedBytes) - 1) << skipped / stampedBytes, shift, 0};
+        stamp.first.thread += lane - (skipped >> shift);
+        if (TrySector(turn, shadow, byte / sectorBytes, stamp)) {
+            done |= ((uint64_t{1} << (bytes >> shift)) - 1) << lane;
+        }
+        byte += bytes;
+    }
+    return done;
+}
+
 } // namespace
 
-LaneMask checkRuns(Shadows& shadows, const HappensBefore& order, const Warp& warp, const Access& access) {
-    constexpr uint64_t wordCount = SectorStamp::wordCount;
+[[gnu::flatten]] LaneMask checkRuns(Shadows& shadows, const HappensBefore& order, const Warp& warp, const Access& access) {
     LaneMask left = access.lanes;
-    if (access.bytes < stampedBytes) {
-        return left;
-    }
-    const auto shift = static_cast<uint8_t>(std::countr_zero(access.bytes / stampedBytes));
-    access.pattern->forEachRun(access.pattern->runsOfSeveral(), [&](int firstLane, int count) {
-        Shadow& shadow = shadows.of(access, access.addresses[firstLane]);
-        const uint64_t first = Shadows::wordAt(access, shadow, access.addresses[firstLane]);
-        const uint64_t end = first + (static_cast<uint64_t>(count) << shift);
-        if (end * stampedBytes > shadow.bytes || first % (1U << shift) != 0) { // Only the host's buffers can lie so.
+    const uint64_t shift = std::countr_zero(access.bytes);
+    const Stamp ofLane0{.time = order.now(),
+                        .thread = uint64_t{warpSize} * warp.index(),
+                        .bytes = Stamp::bytesAt(0, access.bytes),
+                        .instruction = access.instruction};
+    const AddressPattern& pattern = *access.pattern;
+    pattern.forEachRun(pattern.runsOfSeveral(), [&](int lane, uint64_t count) {
+        Shadow& shadow = shadows.of(access, access.addresses[lane]);
+        const uint64_t first = access.addresses[lane] - shadow.address;
+        const uint64_t end = first + (count << shift);
+        if (end > shadow.bytes || first % access.bytes != 0) { // Only the host's buffers can lie so.
             return;
         }
-        SectorStamp now{.first = {.time = order.now(), .bytes = Stamp::allBytes, .instruction = access.instruction},
-                        .shift = shift};
-        for (uint64_t word = first; word < end;) {
-            const uint64_t skipped = word % wordCount;
-            const uint64_t words = std::min(wordCount - skipped, end - word);
-            const uint64_t lane = firstLane + ((word - first) >> shift);
-            now.first.thread = uint64_t{warpSize} * warp.index() + lane - (skipped >> shift);
-            now.words = ((1U << words) - 1) << skipped;
-            if (access.kind == Access::Kind::Load ? tryRead(order, shadow, word / wordCount, now)
-                                                  : tryWrite(order, shadow, word / wordCount, now)) {
-                left &= ~(((1U << (words >> shift)) - 1) << lane);
-            }
-            word += words;
+        const Stamp now = ofLane0.ofThreadAfter(lane);
+        LaneMask done = 0;
+        switch (access.kind) {
+        case Access::Kind::Load:
+            done = checkSectorsOfRun<tryRead>(order.turn(), shadow, first, end, now, shift);
+            break;
+        case Access::Kind::Store:
+            done = checkSectorsOfRun<tryWrite>(order.turn(), shadow, first, end, now, shift);
+            break;
+        case Access::Kind::Atomic:
+            done = checkSectorsOfRun<tryAccumulate>(order.turn(), shadow, first, end, now, shift);
         }
+        left &= ~(done << lane);
     });
     return left;
 }

@@ -19,26 +19,37 @@ Shadow& Shadows::ofBuffer(uint64_t address) {
     return state.shadow;
 }
 
-bool Shadows::readsUnwritten(const Access& access) {
+bool readsUnwritten(const uint8_t* bits, uint64_t first, const AddressPattern& pattern, LaneMask lanes) {
     bool found = false;
-    if (access.bytes < stampedBytes) {
-        forEachLane(access.lanes & ~access.pattern->repeats, [&](int lane) {
-            const uint64_t address = access.addresses[lane];
-            const Shadow& shadow = of(access, address);
-            const uint64_t word = wordAt(access, shadow, address);
-            found = found || (shadow.written && (shadow.written[word] & Stamp::bytesAt(address, access.bytes)) == 0);
+    const auto isRunUnwritten = [&](uint64_t start, uint64_t bytes) {
+        return bytes == stampedBytes ? bits[start / stampedBytes] == 0
+                                     : std::memchr(bits + start / stampedBytes, 0, bytes / stampedBytes) != nullptr;
+    };
+    if (pattern.bytes < stampedBytes) {
+        forEachLane(lanes & pattern.lanes & ~pattern.repeats, [&](int lane) {
+            const uint64_t byte = first + pattern.offsets[lane];
+            found |= (bits[byte / stampedBytes] & Stamp::bytesAt(byte, pattern.bytes)) == 0;
         });
-        return found;
+    } else if (lanes == allLanes && pattern.follows != 0) {
+        pattern.forEachRun(pattern.distinctRuns, [&](int lane, uint64_t count) {
+            found |= isRunUnwritten(first + pattern.offsets[lane], pattern.bytes * count);
+        });
+    } else {
+        forEachLane(lanes & (lanes == allLanes ? pattern.distinctRuns : pattern.lanes),
+                    [&](int lane) { found |= isRunUnwritten(first + pattern.offsets[lane], pattern.bytes); });
     }
-    access.pattern->forEachRun(access.pattern->distinctRuns, [&](int lane, int count) {
-        const Shadow& shadow = of(access, access.addresses[lane]);
-        if (!shadow.written) {
-            return;
-        }
-        const uint8_t* const bits = shadow.written + wordAt(access, shadow, access.addresses[lane]);
-        const uint64_t words = access.bytes / stampedBytes * count;
-        found = found || (words == 1 ? bits[0] == 0 : std::memchr(bits, 0, words) != nullptr);
-    });
+    return found;
+}
+
+bool Shadows::readsUnwritten(const Access& access) {
+    const auto amongLanes = [&](const Shadow& shadow, LaneMask lanes) {
+        return shadow.written && sim::readsUnwritten(shadow.written, access.addresses[0] - shadow.address, *access.pattern, lanes);
+    };
+    if (const Shadow* const shadow = ofAllLanes(access)) {
+        return amongLanes(*shadow, allLanes);
+    }
+    bool found = false;
+    forEachLane(access.lanes, [&](int lane) { found |= amongLanes(of(access, access.addresses[lane]), laneBit[lane]); });
     return found;
 }
 

@@ -141,6 +141,14 @@ void findSignals(Kernel& kernel) {
         if (instruction.order == Instruction::Order::Volatile && instruction.decides) {
             instruction.order = Instruction::Order::Signal;
         }
+        instruction.accumulates = instruction.accumulates && !instruction.usesResult;
+        if (instruction.reachesOtherBlocks) {
+            const BlockOrder own = instruction.accumulates ? BlockOrder::Accumulates : BlockOrder::Matters;
+            kernel.blockOrder = std::max(kernel.blockOrder, own);
+        }
+    }
+    for (Operation& operation : kernel.operations) {
+        operation.accumulates = kernel.instructions[operation.instruction].accumulates;
     }
     for (size_t index = 0; index < kernel.instructions.size(); ++index) {
         if (!kernel.instructions[index].stored.empty()) {

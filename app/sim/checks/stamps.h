@@ -26,6 +26,11 @@ struct Stamp {
         return ((1U << count) - 1) << (address % stampedBytes);
     }
 
+    /// The same for the thread so many further on, which must be in the block.
+    Stamp ofThreadAfter(uint64_t threads) const {
+        return std::bit_cast<Stamp>(std::bit_cast<uint64_t>(*this) + threads * std::bit_cast<uint64_t>(Stamp{.thread = 1}));
+    }
+
     bool operator==(const Stamp& other) const {
         return std::bit_cast<uint64_t>(*this) == std::bit_cast<uint64_t>(other);
     }
@@ -34,17 +39,20 @@ struct Stamp {
 /// What neighbouring threads did to some of a sector's eight words, at one time and instruction.
 struct SectorStamp {
     static constexpr uint64_t wordCount = 8;
+    static constexpr uint64_t wordShift = 2;
 
-    Stamp first;        ///< As word 0 has it, or would have. Threads' numbers wrap.
-    uint8_t words;      ///< A bit for each that has a stamp.
-    uint8_t shift;      ///< A thread has 2 to the power of this many words.
-    uint32_t expansion; ///< For Stamps.
+    Stamp first;             ///< As byte 0 has it, or would have. Threads' numbers wrap.
+    uint64_t words : 8;      ///< A bit for each that has a stamp.
+    uint64_t shift : 24;     ///< A thread has 2 to the power of this many bytes.
+    uint64_t expansion : 32; ///< For Stamps.
 
-    Stamp ofWord(uint64_t word) const {
+    Stamp ofByte(uint64_t byte) const {
         Stamp stamp = first;
-        stamp.thread += word >> shift;
+        stamp.thread += byte >> shift;
+        stamp.bytes <<= (byte >> shift << shift) % stampedBytes;
         return stamp;
     }
+    bool isEmpty() const { return words == 0 && expansion == 0; }
     bool hasThreadsOf(const SectorStamp& other) const {
         return first.thread == other.first.thread && shift == other.shift;
     }
@@ -75,12 +83,14 @@ public:
         return groups_[directory_[sector / groupSectors]][sector % groupSectors];
     }
 
-    Stamp at(uint64_t word) const {
+    /// Where several threads have used the word's bytes, it may know only of the last.
+    Stamp at(uint64_t word, uint64_t byte = stampedBytes - 1) const {
         const SectorStamp& sector = ofSector(word / wordCount);
         if (sector.expansion != 0) {
             return expansions_[sector.expansion - 1][word % wordCount];
         }
-        return (sector.words >> (word % wordCount) & 1) != 0 ? sector.ofWord(word % wordCount) : Stamp();
+        const bool isStamped = (sector.words >> (word % wordCount) & 1) != 0;
+        return isStamped ? sector.ofByte(word % wordCount * stampedBytes + byte) : Stamp();
     }
 
     void set(uint64_t word, Stamp stamp) {
@@ -89,28 +99,20 @@ public:
             return;
         }
         stamp.thread -= word % wordCount;
-        setWords(word / wordCount, {stamp, static_cast<uint8_t>(1U << (word % wordCount)), 0, 0});
+        setWords(word / wordCount, {stamp, 1U << (word % wordCount), SectorStamp::wordShift, 0});
     }
 
-    void setWords(uint64_t number, const SectorStamp& later) {
+    [[gnu::always_inline]] void setWords(uint64_t number, SectorStamp later) {
         uint32_t& group = directory_[number / groupSectors];
         if (group == 0) {
             group = ++groupsUsed_;
             owners_[group] = number / groupSectors;
         }
         SectorStamp& sector = groups_[group][number % groupSectors];
-        const bool isWhole = sector.expansion == 0;
-        if (isWhole && sector.first == later.first && sector.shift == later.shift) {
-            sector.words |= later.words;
-        } else if (isWhole && ((sector.words & ~later.words) == 0 || expanded_ == mostExpansions_)) {
+        if (sector.expansion == 0 && (sector.words & ~later.words) == 0) {
             sector = later;
         } else {
-            if (isWhole) {
-                expansions_[expanded_] = {};
-                spread(sector, expansions_[expanded_]);
-                sector.expansion = ++expanded_;
-            }
-            spread(later, expansions_[sector.expansion - 1]);
+            mixInto(sector, later);
         }
     }
 
@@ -143,8 +145,25 @@ private:
                         std::max(sectors / sectorsForEach, limits::exactlyCheckedBytes / hardware::sectorBytes));
     }
 
-    static void spread(const SectorStamp& sector, Expansion& stamps) {
-        forEachLane(sector.words, [&](int word) { stamps[word] = sector.ofWord(word); });
+    static void spread(SectorStamp sector, Expansion& stamps) {
+        forEachLane(sector.words, [&](int word) { stamps[word] = sector.ofByte((word + 1) * stampedBytes - 1); });
+    }
+
+    /// For a sector that keeps some of its stamps.
+    [[gnu::noinline]] void mixInto(SectorStamp& sector, SectorStamp later) {
+        const bool isWhole = sector.expansion == 0;
+        if (isWhole && sector.first == later.first && sector.shift == later.shift) {
+            sector.words |= later.words;
+        } else if (isWhole && expanded_ == mostExpansions_) {
+            sector = later;
+        } else {
+            if (isWhole) {
+                expansions_[expanded_] = {};
+                spread(sector, expansions_[expanded_]);
+                sector.expansion = ++expanded_;
+            }
+            spread(later, expansions_[sector.expansion - 1]);
+        }
     }
 
     uint32_t* directory_ = nullptr; ///< For each group of sectors, its number among `groups_`.
@@ -156,7 +175,7 @@ private:
     uint32_t expanded_ = 0;
 };
 
-/// The last write and two of the reads of each word of a buffer, or of a block's shared memory. They lie apart, so that
+/// The last write and two of the reads of each word of a buffer. They lie apart, so that
 /// memory which is only read, or only written, pays for one.
 struct Shadow {
     static size_t bytesFor(uint64_t bytes) { return 3 * Stamps::bytesFor(sectorsIn(bytes)); }
@@ -173,6 +192,8 @@ struct Shadow {
         reads.clear();
         otherReads.clear();
     }
+
+    uint64_t wordAt(uint64_t ofByte) const { return (ofByte - address) / stampedBytes; }
 
     Stamps writes;
     Stamps reads;

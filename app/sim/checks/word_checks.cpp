@@ -25,78 +25,89 @@ bool writesIn(ptx::Space space, const Instruction& instruction) {
 
 } // namespace
 
-void WordChecks::checkEachLane(const Warp& warp, const Access& access, LaneMask lanes) {
+void WordChecks::checkInBuffers(const Warp& warp, const Access& access, LaneMask lanes) {
+    if (Shadow* const shadow = shadows_.ofAllLanes(access)) {
+        checkEachLane(warp, access, lanes, *shadow);
+        return;
+    }
+    forEachLane(lanes, [&](int lane) { checkEachLane(warp, access, laneBit[lane], shadows_.of(access, access.addresses[lane])); });
+}
+
+void WordChecks::checkInShared(const Warp& warp, const Access& access, LaneMask lanes, SharedShadow& shadow) {
+    checkEachLane(warp, access, lanes, shadow);
+}
+
+template <typename AnyShadow>
+[[gnu::flatten]] void WordChecks::checkEachLane(const Warp& warp, const Access& access, LaneMask lanes, AnyShadow& shadow) {
     const Instruction& instruction = kernel_.instructions[access.instruction];
     const bool loads = access.kind == Access::Kind::Load;
+    const bool isAtomic = access.kind == Access::Kind::Atomic;
     const bool acquires = acquiresSignal(instruction, access.space);
     if (loads && !acquires) {
         lanes &= access.pattern->withoutInnerRepeats();
     }
+    const HappensBefore::Turn turn = order_.turn();
+    const uint32_t bytes = access.bytes;
+    const uint64_t words = (bytes + stampedBytes - 1) / stampedBytes;
+    const Stamp ofLane0{.time = order_.now(), .thread = uint64_t{warpSize} * warp.index(), .instruction = access.instruction};
+    const std::optional<uint8_t> issuer = access.issuer;
 
-    const uint64_t words = (access.bytes + stampedBytes - 1) / stampedBytes;
-    forEachLane(lanes, [&](int lane) {
+    for (; lanes != 0; lanes &= lanes - 1) {
+        const int lane = std::countr_zero(lanes);
         const uint64_t address = access.addresses[lane];
-        Shadow& shadow = shadows_.of(access, address);
-        const uint64_t first = Shadows::wordAt(access, shadow, address);
-        const uint64_t thread = warp.index() * warpSize + access.issuer.value_or(lane);
-        const Stamp stamp{.time = order_.now(),
-                          .thread = thread,
-                          .bytes = Stamp::bytesAt(address, access.bytes),
-                          .instruction = access.instruction};
-        const LaneAccess later{.warp = warp, .access = access, .lane = lane, .stamp = stamp};
+        const uint64_t byte = bytes < stampedBytes ? address % stampedBytes : stampedBytes - 1;
+        Stamp now = ofLane0.ofThreadAfter(issuer.value_or(lane));
+        now.bytes = Stamp::bytesAt(address, bytes);
         if (acquires) {
-            order_.acquire(static_cast<int>(thread), instruction.isAwaited);
+            order_.acquire(now.thread, instruction.isAwaited);
         }
+        const auto isSettled = [&](Stamp earlier) {
+            return earlier.time == 0 || turn.isPlainlyOrdered(earlier.time, earlier.thread, now.thread);
+        };
+        const auto compareWith = [&](Stamp earlier) {
+            if (!isSettled(earlier) && (earlier.bytes & now.bytes) != 0) [[unlikely]] {
+                checkForRace({warp, access, lane, now}, earlier);
+            }
+        };
+        const auto read = [&](uint64_t word) {
+            compareWith(shadow.writes.at(word, byte));
+            // A read by another block is kept: it conflicts with every later writer, as this one would.
+            const Stamp kept = shadow.reads.at(word, byte);
+            if (isSettled(kept)) {
+                shadow.reads.set(word, now);
+            } else if (kept.time >= turn.start) {
+                shadow.otherReads.set(word, now);
+            }
+        };
+        const auto write = [&](uint64_t word) {
+            const Stamp replaced = shadow.writes.at(word, byte);
+            shadow.writes.set(word, now);
+            const bool followsItself = isAtomic && replaced.instruction == now.instruction;
+            if (!followsItself) {
+                compareWith(replaced);
+            }
+            const Stamp kept = shadow.reads.at(word, byte);
+            if (kept.time != 0) {
+                compareWith(kept);
+                compareWith(shadow.otherReads.at(word, byte));
+            }
+            // Other threads' atomics must still be compared with the plain write that cleared their counter.
+            if (isAtomic && !followsItself && replaced.time != 0 &&
+                kernel_.instructions[replaced.instruction].order == Instruction::Order::Plain) {
+                (kept.time == 0 ? shadow.reads : shadow.otherReads).set(word, replaced);
+            }
+            if (shadow.written) {
+                shadow.written[word] |= now.bytes;
+            }
+        };
+        const uint64_t first = shadow.wordAt(address);
         for (uint64_t word = first; word < first + words; ++word) {
             if (loads) {
-                read(later, shadow, word);
+                read(word);
             } else {
-                write(later, shadow, word);
+                write(word);
             }
         }
-    });
-}
-
-inline void WordChecks::read(const LaneAccess& later, Shadow& shadow, uint64_t word) {
-    const Stamp now = later.stamp;
-    const Stamp written = shadow.writes.at(word);
-    if (written.time != 0 && !order_.isPlainlyOrdered(written.time, written.thread, now.thread)) {
-        checkForRace(later, written);
-    }
-    // A read by another block is kept: it conflicts with every later writer, as this one would.
-    const Stamp kept = shadow.reads.at(word);
-    if (kept.time == 0 || order_.isPlainlyOrdered(kept.time, kept.thread, now.thread)) {
-        shadow.reads.set(word, now);
-    } else if (order_.isInThisTurn(kept.time)) {
-        shadow.otherReads.set(word, now);
-    }
-}
-
-void WordChecks::write(const LaneAccess& later, Shadow& shadow, uint64_t word) {
-    const Stamp now = later.stamp;
-    const auto compareWith = [&](Stamp earlier) {
-        if (earlier.time != 0 && !order_.isPlainlyOrdered(earlier.time, earlier.thread, now.thread)) {
-            checkForRace(later, earlier);
-        }
-    };
-    const bool isAtomic = later.access.kind == Access::Kind::Atomic;
-    const Stamp replaced = shadow.writes.at(word);
-    shadow.writes.set(word, now);
-    if (!isAtomic || replaced.instruction != now.instruction) {
-        compareWith(replaced);
-    }
-    const Stamp kept = shadow.reads.at(word);
-    if (kept.time != 0) {
-        compareWith(kept);
-        compareWith(shadow.otherReads.at(word));
-    }
-    // Other threads' atomics must still be compared with the plain write that cleared their counter.
-    if (isAtomic && replaced.time != 0 &&
-        kernel_.instructions[replaced.instruction].order == Instruction::Order::Plain) {
-        (kept.time == 0 ? shadow.reads : shadow.otherReads).set(word, replaced);
-    }
-    if (shadow.written) {
-        shadow.written[word] |= now.bytes;
     }
 }
 
@@ -116,10 +127,10 @@ bool WordChecks::isTolerated(const LaneAccess& later, const Instruction& earlier
            own.order == Instruction::Order::Signal;
 }
 
-void WordChecks::checkForRace(const LaneAccess& later, Stamp earlier) {
+[[gnu::noinline]] void WordChecks::checkForRace(const LaneAccess& later, Stamp earlier) {
     const Instruction& instruction = kernel_.instructions[earlier.instruction];
     const bool wasWrite = writesIn(later.access.space, instruction);
-    if ((earlier.bytes & later.stamp.bytes) == 0 || isTolerated(later, instruction, wasWrite)) {
+    if (isTolerated(later, instruction, wasWrite)) {
         return;
     }
     const auto thread = static_cast<int>(later.stamp.thread);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/checks/shadows.h"
+#include "sim/checks/shared_shadow.h"
 #include "sim/checks/spare_loads.h"
 
 namespace atlas::sim {
@@ -11,7 +12,8 @@ public:
     WordChecks(const Kernel& kernel, HappensBefore& order, Shadows& shadows, SpareLoads& spareLoads)
         : kernel_(kernel), order_(order), shadows_(shadows), spareLoads_(spareLoads) {}
 
-    void checkEachLane(const Warp& warp, const Access& access, LaneMask lanes);
+    void checkInBuffers(const Warp& warp, const Access& access, LaneMask lanes);
+    void checkInShared(const Warp& warp, const Access& access, LaneMask lanes, SharedShadow& shadow);
 
 private:
     /// The access that is being checked, at one lane.
@@ -22,8 +24,9 @@ private:
         Stamp stamp;
     };
 
-    void read(const LaneAccess& later, Shadow& shadow, uint64_t word);
-    void write(const LaneAccess& later, Shadow& shadow, uint64_t word);
+    /// For a Shadow or a SharedShadow.
+    template <typename AnyShadow>
+    void checkEachLane(const Warp& warp, const Access& access, LaneMask lanes, AnyShadow& shadow);
     void checkForRace(const LaneAccess& later, Stamp earlier);
     bool isTolerated(const LaneAccess& later, const Instruction& earlier, bool wasWrite) const;
     void checkFences(const Race& race, Stamp earlier) const;

@@ -1,6 +1,7 @@
 #include "sim/kernel.h"
 
 #include "ptx/control_flow.h"
+#include "sim/checks/read_only.h"
 #include "sim/checks/signals.h"
 #include "sim/decode/decoder.h"
 #include "sim/finding.h"
@@ -10,6 +11,7 @@
 #include "sim/decode/dependence.h"
 #include "sim/decode/loops.h"
 #include "sim/decode/source_variables.h"
+#include "sim/decode/unset_registers.h"
 #include <algorithm>
 #include <map>
 #include <set>
@@ -176,6 +178,24 @@ bool mayProductsSteer(const Kernel& kernel) {
 
 } // namespace
 
+std::vector<std::vector<uint32_t>> predecessorsIn(const Kernel& kernel) {
+        std::vector<std::vector<uint32_t>> predecessors(kernel.blocks.size());
+        for (uint32_t index = 0; index < kernel.blocks.size(); ++index) {
+            const BasicBlock& block = kernel.blocks[index];
+            if (block.reachesNext()) {
+                predecessors[block.next].push_back(index);
+            }
+            if (block.ending == BasicBlock::Ending::Branch) {
+                predecessors[block.target].push_back(index);
+            } else if (block.jumpTable) {
+                for (const uint32_t target : kernel.jumpTables[*block.jumpTable]) {
+                    predecessors[target].push_back(index);
+                }
+            }
+        }
+        return predecessors;
+    }
+
 Kernel decode(const ptx::Module& module, const ptx::Function& function, HostIsa isa) {
     Kernel kernel{.name = ptx::sourceName(function.name),
                   .where = {module.file, function.line},
@@ -212,6 +232,8 @@ Kernel decode(const ptx::Module& module, const ptx::Function& function, HostIsa 
     findSignals(kernel);
     findTickets(kernel);
     findAwaited(kernel);
+    kernel.writtenParameters = findWrittenParameters(kernel);
+    kernel.unsetRegisters = findUnsetRegisters(kernel);
     kernel.productsSteer = mayProductsSteer(kernel);
     kernel.optimised = optimise(kernel, storage.temporaries());
     return kernel;

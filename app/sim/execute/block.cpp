@@ -1,5 +1,6 @@
 #include "sim/execute/block.h"
 
+#include "sim/execute/lockstep.h"
 #include "support/limits.h"
 #include "support/number_format.h"
 
@@ -64,6 +65,8 @@ void Block::start(uint64_t number, const std::vector<Observer*>& observers) {
     if (checks()) {
         undefined_.start();
         pending_.clear();
+    } else {
+        memory_.clear(launch().block.count());
     }
     for (Observer* observer : observers_) {
         observer->blockStarted(*this);
@@ -88,15 +91,26 @@ void Block::place(Finding& finding) const {
     }
 }
 
+void Block::runWarps() {
+    const bool mayLockstep = optimised_ && isFiltered_;
+    for (size_t first = 0; first < warps_.size(); first += Lockstep::mostWarps) {
+        const std::span group = std::span(warps_).subspan(first, std::min(warps_.size() - first, Lockstep::mostWarps));
+        if (mayLockstep && Lockstep::suits(group)) {
+            Lockstep(group).run();
+        }
+        for (Warp& warp : group) {
+            warp.run();
+        }
+    }
+}
+
 Block::Pause Block::runRounds() {
     int idleRounds = 0;
     int pollingRounds = 0;
     givesWay_ = false;
     while (idleRounds < mostIdleRounds && pollingRounds < mostPollingRounds && !givesWay_) {
         const uint64_t progressBefore = progress_;
-        for (Warp& warp : warps_) {
-            warp.run();
-        }
+        runWarps();
         if (std::ranges::all_of(warps_, [](const Warp& warp) { return warp.live() == 0; })) {
             end();
             return Pause::Ended;

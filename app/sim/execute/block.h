@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/checks/read_only.h"
 #include "sim/checks/undefined_values.h"
 #include "sim/child_work.h"
 #include "sim/execute/barriers.h"
@@ -8,6 +9,7 @@
 #include "sim/execute/phases.h"
 #include "sim/finding.h"
 #include "sim/memory/access_site.h"
+#include "sim/memory/deferred_atomics.h"
 #include "sim/memory/tensor_memory.h"
 #include "sim/observers/watcher.h"
 #include "sim/options.h"
@@ -16,6 +18,7 @@ namespace atlas::sim {
 
 class Cluster;
 class Footprint;
+class MemoryChecker;
 
 /// What all the blocks of a launch have in common.
 struct Grid {
@@ -26,6 +29,7 @@ struct Grid {
     const Options& options;
     Watcher* watcher = nullptr; ///< For Options::watch.
     std::chrono::steady_clock::time_point started = std::chrono::steady_clock::now();
+    ReadOnlyBuffers readOnly{kernel, launch, memory};
 };
 
 /// What blocks have to say, apart from their results.
@@ -44,7 +48,10 @@ struct Job {
     BlockMessages messages;
     AddressPatterns patterns;
     std::vector<AccessFilter> filters; ///< One for each observer that ignores some accesses.
+    MemoryChecker* checker = nullptr; ///< Its filter passes over loads from shared memory, which it must list.
+    ByteMarks* notedReads = nullptr;
     Footprint* footprint = nullptr;    ///< Set where other host threads run blocks at the same time.
+    DeferredAtomics::Updates* deferred = nullptr; ///< The same, for a kernel that accumulates.
 };
 
 /// The warps, barriers, and shared and local memory of one thread block. It runs one of the grid's blocks after another
@@ -56,8 +63,8 @@ struct Job {
 /// It runs in rounds. Each takes every warp in turn as far as it can go, and then opens the barriers that are complete.
 /// So warps do not interleave as on a GPU, and a race need not show in the results: MemoryChecker finds it.
 ///
-/// `start` clears neither registers nor memory, which hold what the last block left. The limits on instructions and
-/// time are looked at only now and then, so a block may run a little past them.
+/// With checks on, `start` leaves in memory what the last block did, since to use that is a finding. The limits on
+/// instructions and time are looked at only now and then, so a block may run a little past them.
 class Block {
 public:
     enum class Pause {
@@ -104,6 +111,10 @@ public:
     AccessSite& site(const Operation& access) { return sites_[access.site]; }
     InstructionCounters& counters() { return job_.counters; }
     Footprint* footprint() const { return job_.footprint; }
+    DeferredAtomics::Updates* deferred() const { return job_.deferred; }
+    const ReadOnlyBuffers& readOnly() const { return grid_.readOnly; }
+    ByteMarks* notedReads() const { return job_.notedReads; }
+    MemoryChecker* checker() const { return job_.checker; }
     const std::vector<AccessFilter>& filters() const { return job_.filters; }
     /// Whether each of its observers has a filter, so that some accesses may pass unannounced.
     bool isFiltered() const { return isFiltered_; }
@@ -156,6 +167,7 @@ public:
 
 private:
     Pause runRounds();
+    void runWarps();
     void end();
     bool isWithinLimits();
     /// Gives the finding its warp, unless it has one, and shows it to a watcher.

@@ -21,7 +21,7 @@ bool changesGlobalMemory(const Instruction& instruction) {
 }
 
 bool canRunDry(const Grid& grid) {
-    return !grid.kernel.dependsOnBlockOrder && !grid.kernel.hasPhases && !grid.launch.cluster;
+    return grid.kernel.blockOrder == BlockOrder::Free && !grid.kernel.hasPhases && !grid.launch.cluster;
 }
 
 /// By instruction: whether a branch may depend on it.

@@ -71,9 +71,13 @@ Execution::Part::Part(const Grid& grid, size_t resident)
     : runner(grid, resident), memoryUse(grid.kernel, grid.memory, grid.options.noted) {
     if (grid.options.noted != Options::Noted::Nothing && !grid.options.sample) {
         const bool notesLoads = grid.options.noted == Options::Noted::Everything;
-        runner.attachFirst(memoryUse, [notesLoads](const Access& access) {
-            return access.space == ptx::Space::Shared || (access.kind == Access::Kind::Load && !notesLoads);
+        runner.attachFirst(memoryUse, [&grid, notesLoads](const Access& access) {
+            const bool isPlain = grid.kernel.instructions[access.instruction].order == Instruction::Order::Plain;
+            return access.space == ptx::Space::Shared || (access.kind == Access::Kind::Load && (isPlain || !notesLoads));
         });
+        if (notesLoads) {
+            runner.noteReadsIn(memoryUse.reads());
+        }
     }
 }
 
@@ -153,7 +157,7 @@ Outcome Execution::inOrder() {
 }
 
 std::vector<uint64_t> Execution::earlyBlocks() const {
-    if (!grid_.options.isBudgeted || traces_ || grid_.kernel.dependsOnBlockOrder || blocks_ < 3) {
+    if (!grid_.options.isBudgeted || traces_ || grid_.kernel.blockOrder != BlockOrder::Free || blocks_ < 3) {
         return {};
     }
     const uint64_t watched = grid_.launch.clusterHolding(grid_.options.watch.value_or(WarpPlace()).block);
@@ -291,6 +295,7 @@ void Execution::attempt(Work work) {
 Execution::Part& Execution::addJob() {
     Part& job = addPart();
     job.runner.setFootprint(job.footprint.emplace(undoLog_));
+    job.runner.deferAtomicsTo(job.deferred);
     return job;
 }
 
@@ -314,6 +319,13 @@ void Execution::handOver(Part& job) {
     memoryUse_.take(job.memoryUse);
 }
 
+void Execution::settleBlock(Part& job, uint64_t number) {
+    if (grid_.kernel.blockOrder == BlockOrder::Accumulates) {
+        atomics_.handIn(number, job.deferred);
+    }
+    keepWithinShare(job);
+}
+
 void Execution::keepWithinShare(Part& job) {
     // To hand over this much takes about as long as two checked warp instructions, and partly under a lock.
     constexpr double mostBytesForEachInstruction = 64;
@@ -335,7 +347,10 @@ std::optional<Outcome> Execution::inParallel() {
     }
     // The pilot runs block 0 and the traced blocks. What block 0 writes tells which buffers can hold a conflict.
     Part& pilot = addJob();
-    attempt([&] { runFirst(pilot.runner); });
+    attempt([&] {
+        runFirst(pilot.runner);
+        atomics_.handIn(0, pilot.deferred);
+    });
     const ByteRanges written = pilot.footprint->writtenBuffers(grid_.memory);
     const int jobs = shareOutMemory(pilot);
     for (int job = 0; job < jobs; ++job) {
@@ -354,7 +369,7 @@ std::optional<Outcome> Execution::inParallel() {
             for (const uint64_t number : std::span(plan_->all).subspan(1)) {
                 attempt([&] {
                     run(pilot.runner, number);
-                    keepWithinShare(pilot);
+                    settleBlock(pilot, number);
                 });
             }
         }
@@ -367,7 +382,10 @@ std::optional<Outcome> Execution::inParallel() {
     if (timedOut_) {
         return collect(&*timedOut_);
     }
-    if (failed_ || !std::ranges::all_of(parts_, [](const Part& part) { return isQuiet(part.runner); })) {
+    // In order, a block that waits would have let a later one add first.
+    const bool needsOrder = grid_.kernel.blockOrder == BlockOrder::Accumulates;
+    const auto isSound = [&](const Part& part) { return isQuiet(part.runner) && !(needsOrder && part.runner.hasWaited()); };
+    if (failed_ || !std::ranges::all_of(parts_, isSound)) {
         footprint_.undo();
         for (const Part& part : parts_) {
             part.footprint->undo();
@@ -388,7 +406,7 @@ void Execution::takeChunks(Part& job, bool tellsProgress) {
             for (uint64_t number = first; number < std::min(first + chunk, blocks_) && !failed_; ++number) {
                 if (!isPlanned(number)) {
                     runner.run(number);
-                    keepWithinShare(job);
+                    settleBlock(job, number);
                 }
                 if (tellsProgress) {
                     tellProgress(number + 1);

@@ -46,6 +46,7 @@ private:
         GridRunner runner;
         MemoryUseObserver memoryUse;
         std::optional<Footprint> footprint; ///< Where it is one of several jobs.
+        DeferredAtomics::Updates deferred; ///< Of its present block.
         double workHandedOver = 0;          ///< In warp instructions.
         double weight = 1;                  ///< How many of the grid's blocks each of its own stands for.
 
@@ -76,6 +77,8 @@ private:
     /// Merges what a job has noted with what all have handed over before, and clears its shadows. A race with those
     /// blocks then shows as a meeting of footprints.
     void handOver(Part& job);
+    /// After each of its blocks.
+    void settleBlock(Part& job, uint64_t number);
     /// Hands over where the job holds too much; or gives up, where that would cost more than jobs save.
     void keepWithinShare(Part& job);
     void tellProgress(uint64_t blocksDone);
@@ -98,6 +101,7 @@ private:
     MemoryUseObserver memoryUse_;
     UndoLog undoLog_;
     Footprint footprint_; ///< What the jobs have handed over.
+    DeferredAtomics atomics_;
     std::mutex takingMemoryUse_;
     size_t bytesForEachJob_ = 0;
     std::deque<Part> parts_;

@@ -9,7 +9,10 @@ GridRunner::GridRunner(const Grid& grid, size_t resident)
     : grid_(grid), resident_(resident), job_{InstructionCounters(grid.kernel)}, checker_(grid),
       work_(grid.launch.clusters().count()) {
     if (grid.options.check) {
-        attachFirst(checker_, [this](const Access& access) { return checker_.needsNoCheck(access); });
+        job_.checker = &checker_;
+        attachFirst(checker_, [this](const Access& access) {
+            return (access.space == ptx::Space::Shared && access.kind == Access::Kind::Load) || grid_.readOnly.holds(access);
+        });
     }
     if (grid.options.check && grid.kernel.hasPhases) {
         attach(asyncChecker_);

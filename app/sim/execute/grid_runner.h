@@ -39,8 +39,11 @@ public:
         observers_.insert(observers_.begin(), &observer);
         job_.filters.push_back(std::move(ignores));
     }
+    /// For the loads that the filters let pass unannounced.
+    void noteReadsIn(ByteMarks& marks) { job_.notedReads = &marks; }
     /// For blocks that run beside another runner's.
     void setFootprint(Footprint& footprint) { job_.footprint = &footprint; }
+    void deferAtomicsTo(DeferredAtomics::Updates& updates) { job_.deferred = &updates; }
     /// `extra` watch only this block. Both throw a Finding.
     void run(uint64_t number, const std::vector<Observer*>& extra = {});
     void finish();

@@ -16,6 +16,7 @@ struct Path {
 class Paths {
 public:
     bool empty() const { return count_ == 0; }
+    size_t size() const { return count_; }
     Path* begin() { return &all_[1]; }
     Path* end() { return begin() + count_; }
     const Path* begin() const { return &all_[1]; }

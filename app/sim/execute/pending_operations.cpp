@@ -8,6 +8,7 @@ void PendingOperations::clear() {
     threads_.clear();
     byBarrier_.clear();
     claims_.clear();
+    countsByZone_.clear();
     count_ = 0;
 }
 
@@ -20,6 +21,15 @@ const PendingOperations::Claim* PendingOperations::claimOn(uint64_t word) const 
     return word < claims_.size() && claims_[word].isHeld ? &claims_[word] : nullptr;
 }
 
+bool PendingOperations::hasClaimsNear(uint64_t first, uint64_t end) const {
+    constexpr uint64_t zoneBytes = zoneWords * sizeof(uint32_t);
+    uint32_t found = 0;
+    for (uint64_t zone = first / zoneBytes; zone * zoneBytes < end && zone < countsByZone_.size(); ++zone) {
+        found |= countsByZone_[zone];
+    }
+    return found != 0;
+}
+
 void PendingOperations::begin(PendingOperation operation) {
     constexpr size_t mostPending = 1 << 20;
     if (count_ == mostPending) {
@@ -29,6 +39,9 @@ void PendingOperations::begin(PendingOperation operation) {
     operation.group = queue.committed;
     queue.operations.push_back(operation);
     ++count_;
+    const size_t zone = operation.firstWord / zoneWords; // A copy is aligned, so it lies in one.
+    countsByZone_.resize(std::max(countsByZone_.size(), zone + 1));
+    ++countsByZone_[zone];
     claims_.resize(std::max<size_t>(claims_.size(), operation.firstWord + operation.words));
     std::fill_n(claims_.begin() + operation.firstWord, operation.words,
                 Claim{operation.instruction, operation.thread, true});
@@ -36,6 +49,7 @@ void PendingOperations::begin(PendingOperation operation) {
 
 void PendingOperations::release(const PendingOperation& operation) {
     std::fill_n(claims_.begin() + operation.firstWord, operation.words, Claim());
+    --countsByZone_[operation.firstWord / zoneWords];
     --count_;
 }
 

@@ -34,6 +34,8 @@ public:
 
     void clear();
     bool empty() const { return count_ == 0; }
+    /// False where none is pending near those bytes.
+    bool mayClaim(uint64_t first, uint64_t end) const { return count_ > 0 && hasClaimsNear(first, end); }
     /// Null where none is pending on that word.
     const Claim* claimOn(uint64_t word) const;
 
@@ -53,12 +55,16 @@ private:
         uint64_t committed = 0;
     };
 
+    static constexpr uint64_t zoneWords = 32;
+
+    bool hasClaimsNear(uint64_t first, uint64_t end) const;
     Queue& queueOf(uint32_t thread);
     void release(const PendingOperation& operation);
 
     std::vector<Queue> threads_;
     std::map<uint64_t, std::vector<PendingOperation>> byBarrier_;
     std::vector<Claim> claims_; ///< By word.
+    std::vector<uint32_t> countsByZone_;
     size_t count_ = 0;
 };
 

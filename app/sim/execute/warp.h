@@ -7,6 +7,8 @@
 #include "sim/observers/counters.h"
 #include "sim/phase.h"
 
+#include <utility>
+
 namespace atlas::sim {
 
 class Block;
@@ -88,6 +90,8 @@ public:
     /// From now on it tells UndefinedValues of each instruction.
     void followUndefined();
     bool followsUndefined() const { return followsUndefined_; }
+    /// For an operation that cannot be done the quick way. Where this is true, it must do nothing, and will run again.
+    bool leaveLockstep() { return std::exchange(isInLockstep_, false); }
     void notePoll() {
         ++polls_;
         ++fruitlessPolls_;
@@ -120,6 +124,8 @@ public:
     const Paths& atGates() const { return atGates_; }
 
 private:
+    friend class Lockstep;
+
     static constexpr uint64_t cyclesPerInstruction = 4;
 
     struct alignas(32) Chunk {
@@ -132,16 +138,25 @@ private:
     };
 
     void fillConstants();
-    void follow(Path path);
+    /// It leaves out the first operations, where those are done. So does `execute`.
+    void follow(Path path, uint32_t operationsDone);
     void leave(Path chosen);
     bool shouldYield();
-    LaneMask execute(Path path);
+    LaneMask execute(Path path, uint32_t operationsDone);
     /// `chooseEnding` for a warp that may follow undefined values.
     LaneMask endClosely(const BasicBlock& code, LaneMask lanes);
     /// For a warp that got its first undefined value at `last`, among the operations of `code` up to `end`.
     LaneMask finishClosely(const BasicBlock& code, const Operation* last, const Operation* end, LaneMask lanes);
-    LaneMask chooseEnding(const BasicBlock& code, LaneMask lanes);
-    void runOperation(const Operation& operation, LaneMask lanes);
+    LaneMask chooseEnding(const BasicBlock& code, LaneMask lanes) {
+        return code.ending == BasicBlock::Ending::None ? 0 : lanes & chosenBy(code.guard);
+    }
+    [[gnu::always_inline]] void runOperation(const Operation& operation, LaneMask lanes) {
+        if ((operation.guard.slot | operation.guard.flip) == 0) [[likely]] {
+            operation.run(*this, operation, lanes);
+        } else if (const LaneMask enabled = lanes & chosenBy(operation.guard); enabled != 0) {
+            operation.run(*this, operation, enabled);
+        }
+    }
     void runOperations(uint32_t first, uint32_t end, LaneMask lanes);
     /// `runOperations` an instruction at a time, for the stepper. False where this warp is not watched.
     bool runWatched(const BasicBlock& code, LaneMask lanes, bool resumes);
@@ -167,6 +182,8 @@ private:
     LaneMask met_ = 0;
     LaneMask admitted_ = 0;
     bool followsUndefined_ = false;
+    bool isInLockstep_ = false;
+    uint32_t operationsDone_ = 0; ///< Of the basic block in which it left a Lockstep.
     Path furthestStore_;
     uint64_t instructionsRun_ = 0;
     uint64_t idleCycles_ = 0;

@@ -44,15 +44,22 @@ void keepFirstSpace(Access& access) {
 void rememberAccess(Warp& warp, const Operation& operation, const Access& access, bool isTogether) {
     Block& block = warp.block();
     AccessSite& site = block.site(operation);
-    const bool isCounted = access.space == ptx::Space::Global || access.space == ptx::Space::Shared;
+    const bool isInBuffer = access.space == ptx::Space::Global || access.space == ptx::Space::Const;
+    const bool isCounted = isInBuffer || access.space == ptx::Space::Shared;
     const AddressSpace::Region* const region = block.memory().plainRegionOf(access);
     if (!isTogether || !isCounted || !region || !access.pattern->isKept) {
         site.pattern = nullptr;
         return;
     }
     site = {access.pattern, *region, access.space, &block.counters().of(access.instruction)};
+    if (access.space == ptx::Space::Shared) {
+        site.lister = block.checker();
+    } else if (access.kind == Access::Kind::Load) {
+        site.marks = block.notedReads();
+        site.isReadOnly = block.readOnly().holds(access);
+    }
     const bool isInFootprint =
-        block.footprint() && access.space == ptx::Space::Global &&
+        block.footprint() && isInBuffer &&
         (access.kind != Access::Kind::Load || block.footprint()->followsReadsOf(region->address, region->size));
     const auto ignores = [&](const AccessFilter& filter) { return filter(access); };
     if (isInFootprint || !std::ranges::all_of(block.filters(), ignores)) {

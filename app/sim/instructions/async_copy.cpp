@@ -13,11 +13,9 @@ struct LoadPartialWord {
         forEachLane(lanes, [&](int lane) {
             const uint64_t address = warp.values<uint64_t>(operation.slots[0])[lane] + operation.offset;
             uint32_t word = 0;
-            for (uint32_t byte = 0;
-                 byte < 4 && operation.slots[3] + byte < warp.values<uint32_t>(operation.slots[1])[lane]; ++byte) {
-                word |= static_cast<uint32_t>(
-                            *warp.block().memory().locate(warp, operation.instruction, lane, address + byte, 1))
-                        << (8 * byte);
+            const uint32_t count = warp.values<uint32_t>(operation.slots[1])[lane];
+            if (const uint32_t bytes = std::min(count - std::min(count, operation.slots[3]), 4U); bytes > 0) {
+                std::memcpy(&word, warp.block().memory().locate(warp, operation.instruction, lane, address, bytes), bytes);
             }
             warp.values<uint32_t>(operation.slots[2])[lane] = word;
         });

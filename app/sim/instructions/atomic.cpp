@@ -14,7 +14,54 @@ template <typename T, typename Update>
 struct Atomic {
     static void run(Warp& warp, const Operation& operation, LaneMask lanes) {
         forEachAccess(warp, operation, lanes, Access::Kind::Atomic, sizeof(T),
-                      [&](Access& access, std::byte* origin) { update(warp, operation, access, origin); });
+                      [&](Access& access, std::byte* origin) {
+                          if (operation.accumulates) {
+                              accumulate(warp, operation, access, origin);
+                          } else {
+                              update(warp, operation, access, origin);
+                          }
+                      });
+    }
+
+    /// No loop can be waiting for it, so it is no poll.
+    static void accumulate(Warp& warp, const Operation& operation, Access& access, std::byte* origin) {
+        const Input<T> first(warp, operation.slots[1]);
+        const Input<T> second(warp, operation.slots[2]);
+        const auto operandsOf = [&](int lane) {
+            Operands operands{first[lane]};
+            if constexpr (sizeof(T) < sizeof(uint64_t)) {
+                operands[1] = second[lane];
+            }
+            return operands;
+        };
+        DeferredAtomics::Updates* const deferred = warp.block().deferred();
+        if (deferred && access.space == ptx::Space::Global) {
+            if (deferred->size() > DeferredAtomics::mostUpdates) {
+                throw std::bad_alloc();
+            }
+            const auto applyPacked = [](std::byte* place, uint64_t operands) { apply(place, std::bit_cast<Operands>(operands)); };
+            forEachLane(access.lanes, [&](int lane) {
+                deferred->push_back({applyPacked, bytesOfLane(warp, access, lane, origin), std::bit_cast<uint64_t>(operandsOf(lane))});
+            });
+        } else if (origin && access.lanes == allLanes) {
+            const uint64_t* const offsets = access.pattern->offsets.data();
+#pragma GCC unroll 4
+            for (int lane = 0; lane < warpSize; ++lane) {
+                apply(origin + static_cast<int64_t>(offsets[lane]), operandsOf(lane));
+            }
+        } else {
+            forEachLane(access.lanes, [&](int lane) { apply(bytesOfLane(warp, access, lane, origin), operandsOf(lane)); });
+        }
+        access.updated = access.lanes;
+        warp.noteChange();
+    }
+
+    /// Of those that accumulate, only the narrow ones have a second.
+    using Operands = std::array<T, sizeof(uint64_t) / sizeof(T)>;
+
+    static void apply(std::byte* place, Operands operands) {
+        const T value = Update()(loadFrom<T>(place), operands[0], operands[1 % operands.size()]);
+        std::memcpy(place, &value, sizeof value);
     }
 
     static void update(Warp& warp, const Operation& operation, Access& access, std::byte* origin) {
@@ -66,6 +113,8 @@ template <typename T, typename Update>
 void emitAtomic(Decoder& d, Operation operation, Update update, std::optional<Slot> second = {}) {
     const bool returns = d.mnemonic() == "atom";
     const size_t count = operation.elements;
+    Instruction& instruction = d.instruction();
+    instruction.accumulates = !instruction.toleratesPlain && !instruction.acquires; // Until its result is found in use.
     operation.elements = 1;
     for (size_t element = 0; element < count; ++element) {
         const Slot first = d.read<T>(d.parts(addressPosition(d) + 1, count)[element]);

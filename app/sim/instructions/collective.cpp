@@ -16,31 +16,44 @@ struct ActiveMask {
     }
 };
 
-/// The slots are the value, whether its source was in range, then b and c. The offset is the mode.
+enum class ShuffleMode { Up, Down, Butterfly, Index };
+
+/// The slots are the value, whether its source was in range, then b and c.
+template <ShuffleMode Mode>
 struct Shuffle {
     static void run(Warp& warp, const Operation& operation, LaneMask lanes) {
         const uint32_t* const offered = warp.values<uint32_t>(warp.block().kernel().exchange);
         const Input<int32_t> operands(warp, operation.slots[2]);
         const Input<int32_t> clamps(warp, operation.slots[3]);
-        const auto mode = static_cast<int32_t>(operation.offset);
-        Lanes<int> chosen;
-        const LaneMask inRange = lanes & lanesWhere([&](int lane) {
-                                     const int b = operands[lane] & 31;
-                                     const int segment = (clamps[lane] >> 8) & 31;
-                                     const int edge = (lane & segment) | (clamps[lane] & 31 & ~segment);
-                                     const int shifted = mode == 0 ? lane - b : lane + b;
-                                     const int named = mode == 2 ? lane ^ b : (lane & segment) | (b & ~segment);
-                                     const int source = mode < 2 ? shifted : named;
-                                     const int beyondEdge = mode == 0 ? edge - source : source - edge;
-                                     chosen[lane] = beyondEdge <= 0 ? source : lane;
-                                     return beyondEdge <= 0;
-                                 });
+        alignas(32) Lanes<int> chosen;
+        alignas(32) Lanes<int> isInRange;
+#pragma omp simd
+        for (int lane = 0; lane < warpSize; ++lane) {
+            const int segment = (clamps[lane] >> 8) & 31;
+            const int edge = (lane & segment) | (clamps[lane] & 31 & ~segment);
+            const int source = sourceOf(lane, operands[lane] & 31, segment);
+            isInRange[lane] = -static_cast<int>(Mode == ShuffleMode::Up ? source >= edge : source <= edge);
+            chosen[lane] = (source & isInRange[lane]) | (lane & ~isInRange[lane]);
+        }
         writeLanes<uint32_t>(warp, operation.slots[0], lanes, [&](int lane) { return offered[chosen[lane]]; });
+        warp.predicate(operation.slots[1]) = lanes & lanesWhere([&](int lane) { return isInRange[lane] != 0; });
         const LaneMask met = warp.met();
-        const LaneMask absent = lanes & lanesWhere([&](int lane) { return (met >> chosen[lane] & 1) == 0; });
-        warp.predicate(operation.slots[1]) = inRange;
+        const LaneMask absent = met == allLanes ? 0 : lanes & lanesWhere([&](int lane) { return (met >> chosen[lane] & 1) == 0; });
         if ((absent != 0 && warp.block().checks()) || warp.followsUndefined()) {
             warp.block().undefined().shuffled(warp, operation.instruction, lanes, chosen, absent);
+        }
+    }
+
+    static int sourceOf(int lane, int b, int segment) {
+        switch (Mode) {
+        case ShuffleMode::Up:
+            return lane - b;
+        case ShuffleMode::Down:
+            return lane + b;
+        case ShuffleMode::Butterfly:
+            return lane ^ b;
+        default:
+            return (lane & segment) | (b & ~segment);
         }
     }
 };
@@ -51,11 +64,21 @@ template <typename T, typename Fold, bool UsesOwn>
 struct OverGroup {
     static void run(Warp& warp, const Operation& operation, LaneMask lanes) {
         const T* const offered = warp.values<T>(warp.block().kernel().exchange);
+        const LaneMask* const masks = warp.values<LaneMask>(operation.slots[2]);
+        if (!UsesOwn && lanes == allLanes && lanesWhere([&](int lane) { return masks[lane] == allLanes; }) == allLanes) {
+            uint32_t ofAll = Fold()(0, offered[0], 0, 0, true);
+            for (int other = 1; other < warpSize; ++other) {
+                ofAll = Fold()(ofAll, offered[other], 0, other, false);
+            }
+            writeLanes<uint32_t>(warp, operation.slots[0], allLanes, [ofAll](int) { return ofAll; });
+            writeLanes<LaneMask>(warp, operation.slots[1], allLanes, [](int) { return allLanes; });
+            return;
+        }
         LaneMask lastGroup = 0;
         T lastOwn = 0;
         uint32_t result = 0;
         forEachLane(lanes, [&](int lane) {
-            const LaneMask group = (warp.values<LaneMask>(operation.slots[2])[lane] & warp.met()) | laneBit[lane];
+            const LaneMask group = (masks[lane] & warp.met()) | laneBit[lane];
             if (group != lastGroup || (UsesOwn && offered[lane] != lastOwn)) {
                 lastGroup = group;
                 lastOwn = offered[lane];
@@ -85,15 +108,15 @@ template <typename T>
 Slot meet(Decoder& d, Slot value) {
     d.cost(exchangePipe(d.mnemonic()));
     d.copy<T>(d.context().kernel.exchange, value);
-    Slot members = d.temporary();
-    if (d.take("sync")) {
-        members = d.read<uint32_t>(d.operandCount() - 1);
-    } else {
-        d.emit<ActiveMask>({.slots = {members}});
-    }
     // A temporary would not outlast other lanes' instructions.
-    const Slot kept = d.context().storage.members();
-    d.copy<uint32_t>(kept, members);
+    Slot kept = d.context().storage.members();
+    if (!d.take("sync")) {
+        d.emit<ActiveMask>({.slots = {kept}});
+    } else if (const Slot members = d.read<uint32_t>(d.operandCount() - 1); std::ranges::count(d.context().storage.temporaries(), members) > 0) {
+        d.copy<uint32_t>(kept, members);
+    } else {
+        kept = members;
+    }
     d.wait(BasicBlock::Ending::WarpSync, kept);
     return kept;
 }
@@ -162,15 +185,33 @@ void activeMask(Decoder& d) {
 
 void shuffle(Decoder& d) {
     d.takeType();
-    const auto mode = d.takeOneOf({"up", "down", "bfly", "idx"});
-    if (!mode) {
-        d.refuse();
-    }
+    using enum ShuffleMode;
+    const auto mode = d.require<ShuffleMode>({"up", "down", "bfly", "idx"});
     meet<uint32_t>(d, d.read<uint32_t>(1));
-    const Operation operation{.slots = {d.temporary(), d.temporary(), d.read<uint32_t>(2), d.read<uint32_t>(3)},
-                              .offset = *mode};
-    d.emit<Shuffle>(operation);
-    writeWithFlag(d, operation.slots[0], operation.slots[1]);
+    const bool hasFlag = d.operand(0).kind == ptx::Operand::Kind::List;
+    const ptx::Operand& result = d.parts(0, hasFlag ? 2 : 1).front();
+    const std::optional<Slot> direct = d.destination<uint32_t>(result);
+    const Operation operation{.slots = {direct ? *direct : d.temporary(), d.temporary(), d.read<uint32_t>(2), d.read<uint32_t>(3)}};
+    switch (mode) {
+    case Up:
+        d.emit<Shuffle<Up>>(operation);
+        break;
+    case Down:
+        d.emit<Shuffle<Down>>(operation);
+        break;
+    case Butterfly:
+        d.emit<Shuffle<Butterfly>>(operation);
+        break;
+    case Index:
+        d.emit<Shuffle<Index>>(operation);
+        break;
+    }
+    if (!direct) {
+        d.write<uint32_t>(result, operation.slots[0]);
+    }
+    if (hasFlag) {
+        d.write<bool>(d.parts(0, 2).back(), operation.slots[1]);
+    }
 }
 
 void vote(Decoder& d) {

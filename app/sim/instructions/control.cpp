@@ -241,13 +241,13 @@ void call(Decoder& d) {
     kernel.callSites.push_back(site);
     d.cost(Pipe::Control);
     if (callee.name == "vprintf" && site.arguments.size() == 2) {
-        kernel.dependsOnBlockOrder = true;
+        kernel.blockOrder = BlockOrder::Matters;
         d.emit<CallBuiltIn<BuiltIn::Printf>>(operation);
     } else if (callee.name == "malloc" && site.arguments.size() == 1) {
-        kernel.dependsOnBlockOrder = true;
+        kernel.blockOrder = BlockOrder::Matters;
         d.emit<CallBuiltIn<BuiltIn::Malloc>>(operation);
     } else if (callee.name == "free" && site.arguments.size() == 1) {
-        kernel.dependsOnBlockOrder = true;
+        kernel.blockOrder = BlockOrder::Matters;
         d.emit<CallBuiltIn<BuiltIn::Free>>(operation);
     } else if (callee.name == "__assertfail" && !site.arguments.empty()) {
         d.emit<CallBuiltIn<BuiltIn::AssertionFailed>>(operation);

@@ -25,8 +25,8 @@ public:
         return loadFrom<T>(bytesAt(frame_ + site_.arguments[number].offset, sizeof(T)));
     }
 
-    std::byte* bytesAt(uint64_t address, uint64_t count) const {
-        return block().memory().locate(warp_, instruction_, lane_, address, count);
+    std::byte* bytesAt(uint64_t address, uint64_t count, Access::Kind kind = Access::Kind::Load) const {
+        return block().memory().locate(warp_, instruction_, lane_, address, count, kind);
     }
 
     /// Writes to where an argument points.
@@ -168,7 +168,7 @@ uint64_t describeError(const Caller& caller) {
 /// A graph's condition is a word of memory.
 uint64_t setCondition(const Caller& caller) {
     const auto value = caller.argument<uint32_t>(1);
-    std::memcpy(caller.bytesAt(caller.argument(0), sizeof value), &value, sizeof value);
+    std::memcpy(caller.bytesAt(caller.argument(0), sizeof value, Access::Kind::Store), &value, sizeof value);
     return cudaSuccess;
 }
 
@@ -235,7 +235,7 @@ bool decodeCall(Decoder& d, const std::string& callee, Operation operation) {
     if (entry == entries.end() || entry->arguments != kernel.callSites[operation.offset].arguments.size()) {
         return false;
     }
-    kernel.dependsOnBlockOrder = true;
+    kernel.blockOrder = BlockOrder::Matters;
     operation.slots[0] = entry - entries.begin();
     d.emit<CallEntry>(operation);
     return true;

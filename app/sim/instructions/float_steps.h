@@ -32,6 +32,8 @@ public:
     explicit FloatSteps(Decoder& decoder);
 
     bool flushes() const { return flushes_; }
+    /// The same, for a caller that will do the flushing itself.
+    bool takeFlushing() { return std::exchange(flushes_, false); }
     bool saturates() const { return saturates_; }
 
     /// An f32 or an f64 as it is; anything narrower as a double. `half` chooses within a pair.

@@ -1,6 +1,8 @@
+#include "sim/execute/block.h"
 #include "sim/instructions/float_steps.h"
 #include "sim/instructions/table.h"
 #include "sim/instructions/type_dispatch.h"
+#include "sim/vectors/routines.h"
 
 #include <cmath>
 
@@ -27,31 +29,43 @@ Slot readElement(FloatSteps& steps, const ptx::Operand& from, Type type, bool is
     return steps.read(from, type, half);
 }
 
+float flushedSingle(float value) {
+    const auto bits = std::bit_cast<int32_t>(value);
+    const int32_t isSubnormal = -static_cast<int32_t>((bits & 0x7F80'0000) == 0);
+    return std::bit_cast<float>(bits & ~(isSubnormal & INT32_MAX));
+}
+
+/// Marks a product, a quotient or a multiply-add: doubling its first input, and any third, doubles its result.
+template <typename Function>
+struct Scaling : Function {
+    static constexpr bool scales = true;
+};
+template <typename Function>
+Scaling(Function) -> Scaling<Function>;
+
 /// With .ftz, a result is flushed if it is too small before it is rounded to the spacing of subnormal numbers. Only
 /// one that came out as the least normal number can differ. It is worked out again at twice the size, to tell.
-/// Slot 0 is the result, and the others are the inputs of a product, a quotient or a multiply-add.
-template <typename Function>
-struct FlushRoundedUp {
-    static void run(Warp& warp, const Operation& operation, LaneMask lanes) {
-        constexpr float least = std::numeric_limits<float>::min();
-        auto* const results = warp.values<float>(operation.slots[0]);
-        LaneMask doubtful = 0;
-#pragma omp simd reduction(| : doubtful)
-        for (int lane = 0; lane < warpSize; ++lane) {
-            doubtful |= laneBit[lane] & -static_cast<LaneMask>(std::abs(results[lane]) == least);
+template <typename Function, typename... Third>
+float flushedIfRoundedUp(float first, float second, Third... third) {
+    constexpr float least = std::numeric_limits<float>::min();
+    const float result = Function()(first, second, third...);
+    const float doubled = Function()(2 * first, second, 2 * third...);
+    const int32_t isTiny = -static_cast<int32_t>((std::abs(result) < least) | ((std::abs(result) == least) & (std::abs(doubled) < 2 * least)));
+    return std::bit_cast<float>(std::bit_cast<int32_t>(result) & ~(isTiny & INT32_MAX));
+}
+
+/// A function of f32 with .ftz, in one operation, since --use_fast_math makes every instruction so.
+template <typename Function, typename Call = decltype(&Function::operator())>
+struct Flushing;
+
+template <typename Function, typename Lambda, typename... Inputs>
+struct Flushing<Function, float (Lambda::*)(Inputs...) const> {
+    float operator()(Inputs... inputs) const {
+        if constexpr (requires { Function::scales; }) {
+            return flushedIfRoundedUp<Lambda>(flushedSingle(inputs)...);
+        } else {
+            return flushedSingle(Function()(flushedSingle(inputs)...));
         }
-        forEachLane(lanes & doubtful, [&](int lane) {
-            const auto input = [&](int position) { return warp.values<float>(operation.slots[position])[lane]; };
-            float doubled = 0;
-            if constexpr (std::is_invocable_v<Function, float, float>) {
-                doubled = Function()(2 * input(1), input(2));
-            } else {
-                doubled = Function()(2 * input(1), input(2), 2 * input(3));
-            }
-            if (std::abs(doubled) < 2 * least) {
-                results[lane] = std::copysign(0.0F, results[lane]);
-            }
-        });
     }
 };
 
@@ -76,25 +90,20 @@ void decodeWith(Decoder& d, int flops, Body body) {
     const bool isWidePair = d.take("f32x2");
     const Type type = isWidePair ? Type::F32 : d.takeType();
     costOfArithmetic(d, type, isWidePair, flops);
+    const bool flushesAtOnce = type == Type::F32 && steps.takeFlushing();
     withFloat(d, computedType(type), [&]<typename T>(T zero) {
         body(zero, [&](auto function, auto... positions) {
             const auto resultOf = [&](int half) {
                 const std::array inputs{readElement(steps, d.operand(positions), type, isWidePair, half)...};
-                const auto compute = [&] {
-                    const auto withInputs = [&](auto... slots) {
-                        const Slot result = d.apply(function, slots...);
-                        if constexpr (std::is_same_v<T, float> && sizeof...(slots) > 1) {
-                            const bool scales =
-                                contains(Strings{"mul", "div", "fma", "mad"}, d.mnemonic()) || d.fusion();
-                            if (steps.flushes() && scales) {
-                                d.emit<FlushRoundedUp<std::remove_cvref_t<decltype(function)>>>(
-                                    {.slots = {result, slots...}});
-                            }
+                const auto withInputs = [&](auto... slots) {
+                    if constexpr (std::is_same_v<T, float>) {
+                        if (flushesAtOnce) {
+                            return d.apply(Flushing<decltype(function)>(), slots...);
                         }
-                        return result;
-                    };
-                    return std::apply(withInputs, inputs);
+                    }
+                    return d.apply(function, slots...);
                 };
+                const auto compute = [&] { return std::apply(withInputs, inputs); };
                 return steps.finish(steps.rounded(type, compute), type);
             };
             const Slot low = resultOf(0);
@@ -121,8 +130,8 @@ void decodeMultiplyAdd(Decoder& d, int flops, size_t first, size_t second, size_
                 return;
             }
         }
-        run([](T a, T b, T c) { return std::fma(ProductSign > 0 ? a : -a, b, AddendSign > 0 ? c : -c); }, first, second,
-            addend);
+        const auto fused = [](T a, T b, T c) { return std::fma(ProductSign > 0 ? a : -a, b, AddendSign > 0 ? c : -c); };
+        run(Scaling{fused}, first, second, addend);
     });
 }
 
@@ -184,6 +193,43 @@ void costOfApproximable(Decoder& d) {
     }
 }
 
+/// The offset is the function.
+struct EvaluateElementary {
+    static void run(Warp& warp, const Operation& operation, LaneMask lanes) {
+        alignas(64) Lanes<float> results;
+        routinesFor(warp.block().kernel().isa)
+            .evaluate(static_cast<Elementary>(operation.offset), warp.values<float>(operation.slots[1]), results.data(), lanes);
+        writeLanes<float>(warp, operation.slots[0], lanes | operation.spareLanes, [&](int lane) { return results[lane]; });
+    }
+};
+
+void decodeElementary(Decoder& d, Elementary function) {
+    FloatSteps steps(d);
+    const Type type = d.takeType();
+    costOfArithmetic(d, type, false, 0);
+    if (computedType(type) != Type::F32 && !isNarrowFloat(type)) {
+        d.refuse();
+    }
+    const auto resultOf = [&](int half) {
+        Slot value = steps.read(d.operand(1), type, half);
+        if (isNarrowFloat(type)) {
+            value = d.apply([](double a) { return static_cast<float>(a); }, value);
+        }
+        Slot result = d.temporary();
+        d.emit<EvaluateElementary>({.slots = {result, value},
+                                    .meaning = Meaning::Pure,
+                                    .inputs = 1,
+                                    .resultBytes = sizeof(float),
+                                    .offset = static_cast<uint64_t>(function)});
+        if (isNarrowFloat(type)) {
+            result = d.apply([](float a) -> double { return a; }, result);
+        }
+        return steps.finish(result, type);
+    };
+    const Slot low = resultOf(0);
+    steps.write(isPair(type) ? steps.pack(low, resultOf(1), type) : low, type);
+}
+
 /// A NaN loses to a number, and -0 is less than +0.
 template <typename T>
 T least(T a, T b) {
@@ -243,7 +289,7 @@ void arithmetic(Decoder& d) {
         } else if (d.mnemonic() == "sub") {
             run([](T a, T b) { return a - b; }, 1, 2);
         } else {
-            run([](T a, T b) { return a * b; }, 1, 2);
+            run(Scaling{[](T a, T b) { return a * b; }}, 1, 2);
         }
     });
 }
@@ -256,7 +302,7 @@ void fusedMultiplyAdd(Decoder& d) {
 }
 
 void divide(Decoder& d) {
-    decodeWith(d, 1, []<typename T>(T, auto run) { run([](T a, T b) { return a / b; }, 1, 2); });
+    decodeWith(d, 1, []<typename T>(T, auto run) { run(Scaling{[](T a, T b) { return a / b; }}, 1, 2); });
     costOfApproximable(d);
 }
 
@@ -285,27 +331,26 @@ void sign(Decoder& d) {
 }
 
 void function(Decoder& d) {
+    static const std::map<std::string, Elementary> elementary{{"ex2", Elementary::Exp2},
+                                                              {"lg2", Elementary::Log2},
+                                                              {"tanh", Elementary::Tanh},
+                                                              {"sin", Elementary::Sin},
+                                                              {"cos", Elementary::Cos}};
     // The host's functions are within the error that PTX allows the approximate ones.
-    decodeWith(d, 0, [&]<typename T>(T, auto run) {
-        const std::string& name = d.mnemonic();
-        if (name == "rcp") {
-            run([](T a) { return 1 / a; }, 1);
-        } else if (name == "sqrt") {
-            run([](T a) { return std::sqrt(a); }, 1);
-        } else if (name == "rsqrt") {
-            run([](T a) { return static_cast<T>(1 / std::sqrt(double{a})); }, 1);
-        } else if (name == "sin") {
-            run([](T a) { return std::sin(a); }, 1);
-        } else if (name == "cos") {
-            run([](T a) { return std::cos(a); }, 1);
-        } else if (name == "tanh") {
-            run([](T a) { return std::tanh(a); }, 1);
-        } else if (name == "lg2") {
-            run([](T a) { return std::log2(a); }, 1);
-        } else {
-            run([](T a) { return std::exp2(a); }, 1);
-        }
-    });
+    const std::string& name = d.mnemonic();
+    if (elementary.contains(name)) {
+        decodeElementary(d, elementary.at(name));
+    } else {
+        decodeWith(d, 0, [&]<typename T>(T, auto run) {
+            if (name == "rcp") {
+                run([](T a) { return 1 / a; }, 1);
+            } else if (name == "sqrt") {
+                run([](T a) { return std::sqrt(a); }, 1);
+            } else {
+                run([](T a) { return static_cast<T>(1 / std::sqrt(double{a})); }, 1);
+            }
+        });
+    }
     costOfApproximable(d);
 }
 

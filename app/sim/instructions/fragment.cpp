@@ -26,16 +26,20 @@ struct Rearrange {
         for (int element = 0; element < from.perLane(); ++element) {
             const Word* const words = warp.values<Word>(from.registers[element / packed]);
             const int shift = element % packed * from.format.bits;
+            const uint16_t* const places = &from.positions[static_cast<size_t>(element) * warpSize];
+#pragma GCC unroll 8
             for (int lane = 0; lane < warpSize; ++lane) {
-                matrix[from.positions[element * warpSize + lane]] = words[lane] >> shift & mask;
+                matrix[places[lane]] = words[lane] >> shift & mask;
             }
         }
         for (int element = 0; element < to.perLane(); ++element) {
             Word* const words = warp.values<Word>(to.registers[element / packed]);
             const int shift = element % packed * from.format.bits;
+            const uint16_t* const places = &to.positions[static_cast<size_t>(element) * warpSize];
+            const Word kept = shift == 0 ? 0 : std::numeric_limits<Word>::max();
+#pragma GCC unroll 8
             for (int lane = 0; lane < warpSize; ++lane) {
-                const Word earlier = shift == 0 ? 0 : words[lane];
-                words[lane] = earlier | matrix[to.positions[element * warpSize + lane]] << shift;
+                words[lane] = (words[lane] & kept) | matrix[places[lane]] << shift;
             }
         }
     }
@@ -74,12 +78,15 @@ void Fragment::layOutAs(Role role) {
 
 void Fragment::gather(Warp& warp, std::vector<uint32_t>& matrix) const {
     matrix.resize(static_cast<size_t>(rows) * columns);
+    uint32_t* const elements = matrix.data();
     const uint16_t* places = positions.data();
+    const int bits = format.bits;
     for (const Slot slot : registers) {
         const uint32_t* const words = warp.values<uint32_t>(slot);
-        for (int shift = 0; shift < 32; shift += format.bits, places += warpSize) {
+        for (int shift = 0; shift < 32; shift += bits, places += warpSize) {
+#pragma GCC unroll 8
             for (int lane = 0; lane < warpSize; ++lane) {
-                matrix[places[lane]] = words[lane] >> shift;
+                elements[places[lane]] = words[lane] >> shift;
             }
         }
     }
@@ -87,11 +94,18 @@ void Fragment::gather(Warp& warp, std::vector<uint32_t>& matrix) const {
 
 void Fragment::scatter(Warp& warp, std::span<const uint32_t> matrix) const {
     const uint16_t* places = positions.data();
+    const int bits = format.bits;
     for (const Slot slot : registers) {
         auto* const words = warp.values<uint32_t>(slot);
-        for (int shift = 0; shift < 32; shift += format.bits, places += warpSize) {
+#pragma GCC unroll 8
+        for (int lane = 0; lane < warpSize; ++lane) {
+            words[lane] = matrix[places[lane]];
+        }
+        places += warpSize;
+        for (int shift = bits; shift < 32; shift += bits, places += warpSize) {
+#pragma GCC unroll 8
             for (int lane = 0; lane < warpSize; ++lane) {
-                words[lane] = (shift == 0 ? 0 : words[lane]) | matrix[places[lane]] << shift;
+                words[lane] |= matrix[places[lane]] << shift;
             }
         }
     }

@@ -75,8 +75,8 @@ void writeLanes(Warp& warp, Slot slot, LaneMask lanes, ValueOf valueOf) {
 template <typename Function, typename Call = decltype(&Function::operator())>
 struct Lanewise;
 
-template <typename Function, typename Result, typename... Inputs>
-struct Lanewise<Function, Result (Function::*)(Inputs...) const> {
+template <typename Function, typename Lambda, typename Result, typename... Inputs>
+struct Lanewise<Function, Result (Lambda::*)(Inputs...) const> {
     static Operation on(const std::array<Slot, 5>& slots) {
         return {
             .slots = slots, .meaning = Meaning::Pure, .inputs = sizeof...(Inputs), .resultBytes = laneBytes<Result>};

@@ -82,7 +82,7 @@ void convertSums(std::vector<uint32_t>& sums, Type from, Type to) {
 }
 
 void multiplyInTensorCore(Warp& warp, const WarpProduct& operands) {
-    thread_local TensorProduct product;
+    auto& product = threadsOwn<TensorProduct>();
     product.rows = operands.a.rows;
     product.columns = operands.b.columns;
     product.depth = operands.b.rows;

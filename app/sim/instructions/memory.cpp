@@ -1,4 +1,4 @@
-#include "sim/instructions/access.h"
+#include "sim/instructions/loads_and_stores.h"
 #include "sim/instructions/table.h"
 #include "sim/instructions/type_dispatch.h"
 
@@ -6,99 +6,6 @@
 
 namespace atlas::sim {
 namespace {
-
-/// Lanes move in groups of this many, which is one vector of words.
-constexpr int groupLanes = 8;
-
-/// Whether the mask has every lane of a group after its first.
-constexpr bool coversGroup(LaneMask mask, int first) {
-    constexpr LaneMask rest = (1U << groupLanes) - 2;
-    return (mask >> first & rest) == rest;
-}
-
-template <typename T>
-struct Load {
-    static void run(Warp& warp, const Operation& operation, LaneMask lanes) {
-        forEachAccess(warp, operation, lanes, Access::Kind::Load, sizeof(T),
-                      [&](const Access& access, std::byte* origin) { move(warp, operation, access, origin); });
-    }
-
-    static void move(Warp& warp, const Operation& operation, const Access& access, const std::byte* origin) {
-        if (!origin) {
-            forEachLane(access.lanes, [&](int lane) {
-                const std::byte* bytes = bytesOfLane(warp, access, lane, nullptr);
-                for (size_t element = 0; element < operation.elements; ++element) {
-                    warp.values<Stored<T>>(operation.slots[element + 1])[lane] =
-                        loadFrom<T>(bytes + element * sizeof(T));
-                }
-            });
-            return;
-        }
-        for (size_t element = 0; element < operation.elements; ++element) {
-            const Slot slot = operation.slots[element + 1];
-            alignas(32) Lanes<Stored<T>> staged;
-            Stored<T>* const values = access.lanes == allLanes ? warp.values<Stored<T>>(slot) : staged.data();
-            gather(values, *access.pattern, origin + element * sizeof(T));
-            if (access.lanes != allLanes) {
-                writeLanes<Stored<T>>(warp, slot, access.lanes, [&](int lane) { return staged[lane]; });
-            }
-        }
-    }
-
-    /// An idle lane reads what the first active one does.
-    static void gather(Stored<T>* values, const AddressPattern& pattern, const std::byte* origin) {
-        if (pattern.stride == sizeof(T)) {
-#pragma omp simd
-            for (int lane = 0; lane < warpSize; ++lane) {
-                values[lane] = reinterpret_cast<const T*>(origin)[lane];
-            }
-            return;
-        }
-        if (pattern.stride == 0U) {
-            const T value = loadFrom<T>(origin);
-#pragma omp simd
-            for (int lane = 0; lane < warpSize; ++lane) {
-                values[lane] = value;
-            }
-            return;
-        }
-        const LaneMask follows = pattern.bytes == sizeof(T) ? pattern.follows : 0;
-        const LaneMask repeats = pattern.repeats | ~(pattern.lanes | pattern.lanes << 1);
-        for (int first = 0; first < warpSize; first += groupLanes) {
-            const std::byte* const start = origin + static_cast<int64_t>(pattern.offsets[first]);
-            if (coversGroup(follows, first)) {
-#pragma omp simd
-                for (int lane = 0; lane < groupLanes; ++lane) {
-                    values[first + lane] = reinterpret_cast<const T*>(start)[lane];
-                }
-            } else if (coversGroup(repeats, first)) {
-                const T value = loadFrom<T>(start);
-#pragma omp simd
-                for (int lane = 0; lane < groupLanes; ++lane) {
-                    values[first + lane] = value;
-                }
-            } else {
-                for (int lane = first; lane < first + groupLanes; ++lane) {
-                    values[lane] = loadFrom<T>(origin + static_cast<int64_t>(pattern.offsets[lane]));
-                }
-            }
-        }
-    }
-};
-
-/// The same for one element, with less to do for a repeat that nothing observes.
-template <typename T>
-struct QuickLoad {
-    static void run(Warp& warp, const Operation& operation, LaneMask lanes) {
-        if (mayPassUnannounced(warp, operation) && (lanes | operation.spareLanes) == allLanes) {
-            if (const RepeatedAccess repeat = takeRepeat(warp, operation, lanes, sizeof(T), true); repeat.origin) {
-                Load<T>::gather(warp.values<Stored<T>>(operation.slots[1]), *repeat.pattern, repeat.origin);
-                return;
-            }
-        }
-        handlerFor<Load<T>>(warp.block().kernel().isa)(warp, operation, lanes);
-    }
-};
 
 /// A kernel's own argument, at an offset that is known to be right. No observer cares about it.
 template <typename T>
@@ -115,80 +22,6 @@ bool loadsArgument(Decoder& d, const Operation& operation, uint64_t bytes) {
            operation.slots[0] == d.constant<uint64_t>(0) && operation.offset % bytes == 0 && operation.offset < all &&
            bytes <= all - operation.offset;
 }
-
-template <typename T>
-struct Store {
-    static void run(Warp& warp, const Operation& operation, LaneMask lanes) {
-        forEachAccess(warp, operation, lanes, Access::Kind::Store, sizeof(T),
-                      [&](Access& access, std::byte* origin) { move(warp, operation, access, origin); });
-    }
-
-    static void move(Warp& warp, const Operation& operation, Access& access, std::byte* origin) {
-        if (access.space != ptx::Space::Local) {
-            warp.noteStore(access.lanes);
-        }
-        const auto placeOf = [&](int lane) { return bytesOfLane(warp, access, lane, origin); };
-        const LaneMask follows = origin ? access.pattern->follows : 0;
-        access.unchanged = access.lanes & ~scatter(warp, operation, operation.elements, access.lanes, follows, placeOf);
-    }
-
-    /// Gives the lanes that changed what was there.
-    template <typename PlaceOf>
-    static LaneMask scatter(Warp& warp, const Operation& operation, size_t elements, LaneMask lanes, LaneMask follows,
-                            PlaceOf placeOf) {
-        const Stored<T>* const values = warp.values<Stored<T>>(operation.slots[1]);
-        if (elements == 1 && follows == allLanes - 1) {
-            return storeRun<warpSize>(reinterpret_cast<T*>(placeOf(0)), values);
-        }
-        LaneMask changed = 0;
-        while (lanes != 0) {
-            const int lane = std::countr_zero(lanes);
-            std::byte* const bytes = placeOf(lane);
-            if (elements == 1 && coversGroup(follows, lane)) {
-                changed |= storeRun<groupLanes>(reinterpret_cast<T*>(bytes), values + lane) << lane;
-                lanes &= ~(((1U << groupLanes) - 1) << lane);
-                continue;
-            }
-            for (size_t element = 0; element < elements; ++element) {
-                const T value = Input<T>(warp, operation.slots[element + 1])[lane];
-                changed |= value == loadFrom<T>(bytes + element * sizeof(T)) ? 0 : laneBit[lane];
-                std::memcpy(bytes + element * sizeof(T), &value, sizeof(T));
-            }
-            lanes &= lanes - 1;
-        }
-        return changed;
-    }
-
-    template <int Count>
-    static LaneMask storeRun(T* to, const Stored<T>* values) {
-        LaneMask changed = 0;
-        for (int lane = 0; lane < Count; ++lane) {
-            changed |= laneBit[lane] & -static_cast<LaneMask>(to[lane] != static_cast<T>(values[lane]));
-        }
-#pragma omp simd
-        for (int lane = 0; lane < Count; ++lane) {
-            to[lane] = static_cast<T>(values[lane]);
-        }
-        return changed;
-    }
-};
-
-template <typename T>
-struct QuickStore {
-    static void run(Warp& warp, const Operation& operation, LaneMask lanes) {
-        if (mayPassUnannounced(warp, operation)) {
-            const RepeatedAccess repeat = takeRepeat(warp, operation, lanes, sizeof(T), false);
-            if (repeat.origin) {
-                warp.noteStore(lanes);
-                Store<T>::scatter(warp, operation, 1, lanes, repeat.pattern->follows, [&](int lane) {
-                    return repeat.origin + static_cast<int64_t>(repeat.pattern->offsets[lane]);
-                });
-                return;
-            }
-        }
-        handlerFor<Store<T>>(warp.block().kernel().isa)(warp, operation, lanes);
-    }
-};
 
 /// Slot 0 has the nanoseconds. A warp sleeps as long as its sleepiest lane.
 struct Sleep {
@@ -317,14 +150,14 @@ void loadIntoResults(Decoder& d, Operation operation, Type type, std::span<const
     }
 }
 
-template <typename Quick, typename General>
+template <template <typename, bool> typename Quick, typename T>
 void emitAtNewSite(Decoder& d, Operation operation, Meaning meaning) {
     operation.meaning = meaning;
     operation.site = d.context().kernel.accessSites++;
     if (operation.elements == 1) {
-        d.emit<Quick>(operation);
+        d.emit<Quick<T, false>>(operation);
     } else {
-        d.emit<General>(operation);
+        d.emit<Quick<T, true>>(operation);
     }
 }
 
@@ -355,9 +188,7 @@ void takeOrdering(Decoder& d, ptx::Space space, bool isAtomic) {
     } else {
         return;
     }
-    if (space != ptx::Space::Shared) {
-        d.context().kernel.dependsOnBlockOrder = true;
-    }
+    d.instruction().reachesOtherBlocks = space != ptx::Space::Shared;
 }
 
 void takeCacheHints(Decoder& d, size_t policyPosition) {
@@ -393,13 +224,13 @@ void emitLoad(Decoder& d, const Operation& operation, int bytes, bool isSigned) 
     }
     const Type type = ptx::integerType(bytes, isSigned && bytes < 4);
     withType<uint8_t, uint16_t, uint32_t, uint64_t, int8_t, int16_t>(
-        d, type, [&]<typename T>(T) { emitAtNewSite<QuickLoad<T>, Load<T>>(d, operation, Meaning::Load); });
+        d, type, [&]<typename T>(T) { emitAtNewSite<QuickLoad, T>(d, operation, Meaning::Load); });
 }
 
 void emitStore(Decoder& d, const Operation& operation, int bytes) {
     const Type type = ptx::integerType(bytes);
     withType<uint8_t, uint16_t, uint32_t, uint64_t>(
-        d, type, [&]<typename T>(T) { emitAtNewSite<QuickStore<T>, Store<T>>(d, operation, Meaning::Store); });
+        d, type, [&]<typename T>(T) { emitAtNewSite<QuickStore, T>(d, operation, Meaning::Store); });
 }
 
 void memory::load(Decoder& d) {

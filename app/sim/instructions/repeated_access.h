@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/checks/memory_checker.h"
 #include "sim/execute/block.h"
 
 // The quick way for a load or a store that is like the last one at its AccessSite.
@@ -109,10 +110,16 @@ inline bool mayPassUnannounced(Warp& warp, const Operation& operation) {
 inline RepeatedAccess takeRepeat(Warp& warp, const Operation& operation, LaneMask lanes, uint32_t bytes, bool loads) {
     const RepeatedAccess repeat = findRepeat(warp, operation, lanes, bytes);
     const AccessSite& site = warp.block().site(operation);
-    if (repeat.origin && countByPattern(*site.counters, loads, site.space, *repeat.pattern, repeat.first)) {
-        return repeat;
+    if (!repeat.origin || (site.lister && !site.lister->listLoad(warp, operation.instruction, *repeat.pattern, repeat.first))) {
+        return {};
     }
-    return {};
+    if (!countByPattern(*site.counters, loads, site.space, *repeat.pattern, repeat.first)) {
+        return {};
+    }
+    if (site.marks) {
+        site.marks->markRuns(repeat.first, *repeat.pattern);
+    }
+    return repeat;
 }
 
 } // namespace atlas::sim

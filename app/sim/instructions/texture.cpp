@@ -32,8 +32,9 @@ using Texel = std::array<uint32_t, 4>;
 const Texture& textureOf(Warp& warp, uint32_t instruction, Slot handles, int lane) {
     const uint64_t handle = warp.values<uint64_t>(handles)[lane];
     DeviceMemory& memory = warp.block().memory().global();
-    const Buffer* const object = memory.reach(handle);
+    Buffer* const object = memory.near(handle);
     if (object && object->texture && object->address() == handle) {
+        memory.noteUse(*object, BufferUse::Reads);
         return *object->texture;
     }
     if (!warp.block().options().isOfProgram) {

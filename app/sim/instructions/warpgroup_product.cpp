@@ -64,7 +64,7 @@ void multiply(const Issuer& first, const WarpgroupProduct& operands) {
     const bool calculates = !skipsProducts(first.block());
     const int terms = operands.terms();
     const int columns = operands.shape.n;
-    thread_local TensorProduct product;
+    auto& product = threadsOwn<TensorProduct>();
     product = operands.settings;
     if (!operands.heldA) {
         const SharedMatrix::Part rows{warp.index() % groupWarps * warpRows, warpRows, terms, terms, 1};

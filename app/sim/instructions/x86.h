@@ -27,7 +27,7 @@ template <typename Work>
 template <typename Work>
 void workWith([[maybe_unused]] HostIsa isa, const Work& work) {
 #ifdef __x86_64__
-    if (isa == HostIsa::Avx2) {
+    if (isa != HostIsa::Portable) {
         workWithAvx2(work);
         return;
     }
@@ -38,7 +38,7 @@ void workWith([[maybe_unused]] HostIsa isa, const Work& work) {
 template <typename Implementation>
 Handler handlerFor([[maybe_unused]] HostIsa isa) {
 #ifdef __x86_64__
-    if (isa == HostIsa::Avx2) {
+    if (isa != HostIsa::Portable) {
         return runWithAvx2<Implementation>;
     }
 #endif

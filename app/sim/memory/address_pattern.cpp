@@ -60,6 +60,9 @@ void describeOffsets(AddressPattern& pattern, const Lanes<Offset>& offsets) {
     pattern.follows = follows & afterActive;
     pattern.repeats = repeats & afterActive;
     pattern.distinctRuns = (pattern.lanes & ~pattern.follows & ~pattern.repeats) | pattern.runsOfSeveral();
+    if (pattern.spannedBytes == pattern.bytes) {
+        pattern.distinctRuns = pattern.lanes & -pattern.lanes;
+    }
     pattern.costs = {};
 }
 

@@ -20,6 +20,7 @@ struct AddressPattern {
         /// For stores and then for loads, by lane 0's place in its word.
         std::array<std::array<uint8_t, 4>, 2> wavefronts{};
         std::array<uint8_t, 2> idealWavefronts{};
+        uint8_t addresses = 0; ///< How many different ones.
     };
 
     alignas(32) Lanes<uint64_t> offsets{}; ///< They wrap, where they are negative.
@@ -45,7 +46,12 @@ struct AddressPattern {
     }
     LaneMask runsOfSeveral() const { return follows >> 1 & ~follows; }
     /// Where neighbouring lanes read one address, the first and the last of them stand for all.
-    LaneMask withoutInnerRepeats() const { return lanes & ~(repeats & (repeats >> 1)); }
+    LaneMask withoutInnerRepeats() const {
+        if (spannedBytes == bytes) {
+            return (lanes & -lanes) | std::bit_floor(lanes);
+        }
+        return lanes & ~(repeats & (repeats >> 1));
+    }
 };
 
 /// The patterns that one host thread has met. An instruction nearly always has the one that it had last time.

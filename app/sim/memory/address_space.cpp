@@ -6,6 +6,7 @@
 #include "sim/memory/journal.h"
 
 #include <algorithm>
+#include <cstring>
 
 namespace atlas::sim {
 namespace {
@@ -13,6 +14,13 @@ namespace {
 /// `addressBits` may be several addresses ORed together, to test them all.
 bool isMisalignedFor(const Access& access, uint64_t addressBits) {
     return (addressBits & (access.bytes - 1)) != 0;
+}
+
+BufferUse::Kind bufferUseOf(Access::Kind kind) {
+    if (kind == Access::Kind::Atomic) {
+        return BufferUse::ReadsAndWrites;
+    }
+    return kind == Access::Kind::Load ? BufferUse::Reads : BufferUse::Writes;
 }
 
 bool isOnHeap(uint64_t address) {
@@ -27,6 +35,14 @@ AddressSpace::AddressSpace(const Kernel& kernel, const Launch& launch, DeviceMem
       localBytes_(kernel.localBytes), local_(localBytes_ * launch.block.count()) {
     for (size_t i = 0; i < kernel.parameters.size(); ++i) {
         std::ranges::copy(launch.arguments[i], parameters_.data() + kernel.parameters[i].offset);
+    }
+}
+
+void AddressSpace::clear(uint64_t threads) {
+    constexpr uint64_t mostLocalBytes = 4096; // The stack for recursion is far larger, and hardly used.
+    std::ranges::fill(shared_, std::byte());
+    for (uint64_t thread = 0; localBytes_ > 0 && thread < threads; ++thread) {
+        std::memset(local_.data() + thread * localBytes_, 0, std::min(localBytes_, mostLocalBytes));
     }
 }
 
@@ -68,11 +84,12 @@ inline AddressSpace::Region AddressSpace::heapRegionAt(const Buffer& heap, uint6
     }
     Buffer*& buffer = recent_[access.instruction % recent_.size()].buffer;
     if (!buffer || address - buffer->address() >= buffer->size()) {
-        buffer = global_.reach(address);
+        buffer = global_.near(address);
     }
     if (!buffer) {
         return {};
     }
+    global_.noteUse(*buffer, bufferUseOf(access.kind));
     if (buffer->address() == DeviceMemory::heapAddress) {
         return heapRegionAt(*buffer, address);
     }
@@ -113,6 +130,7 @@ std::byte* AddressSpace::locateAfresh(const Access& access) {
     } else if (access.space != ptx::Space::Param && !global_.journal && !isOnHeap(region.address)) {
         Recent& recent = recent_[access.instruction % recent_.size()];
         recent.space = access.space;
+        recent.kind = access.kind;
         recent.plain = region;
     }
     return region.data + (access.addresses[0] - region.address);

@@ -42,7 +42,7 @@ public:
     std::byte* locateTogether(const Access& access) {
         const Recent& recent = recent_[access.instruction % recent_.size()];
         const uint64_t first = access.addresses[0];
-        if (recent.space == access.space && recent.plain.holds(access.lowestAddress(), access.pattern->spannedBytes) &&
+        if (recent.space == access.space && recent.kind == access.kind && recent.plain.holds(access.lowestAddress(), access.pattern->spannedBytes) &&
             ((first | access.pattern->offsetBits) & (access.bytes - 1)) == 0) {
             return recent.plain.data + (first - recent.plain.address);
         }
@@ -55,9 +55,12 @@ public:
     }
     /// Where one lane's bytes are. Throws a Finding where they are out of bounds or misaligned.
     std::byte* locate(const Warp& warp, const Access& access, int lane);
-    /// For the simulator's own reads and writes, which need no alignment.
+    /// For the simulator's own reads and writes, which need no alignment. One that writes a buffer must say so.
     std::byte* locate(const Warp& warp, uint32_t instruction, int lane, uint64_t genericAddress, uint64_t bytes,
                       Access::Kind kind = Access::Kind::Load);
+
+    /// Zeroes shared memory, and the start of each thread's local memory.
+    void clear(uint64_t threads);
 
     DeviceMemory& global() const { return global_; }
     const Bytes& parameters() const { return parameters_; }
@@ -70,6 +73,7 @@ private:
     struct Recent {
         Buffer* buffer = nullptr;
         ptx::Space space = ptx::Space::Generic;
+        Access::Kind kind = Access::Kind::Load;
         Region plain; ///< One that any access may use, for the rest of the launch, with nothing else to do.
     };
 

@@ -61,9 +61,11 @@ void ByteMarks::markLanes(const Access& access, LaneMask lanes) {
         forEachLane(lanes, [&](int lane) { mark(access.addresses[lane], access.bytes); });
         return;
     }
-    access.pattern->forEachRun(access.pattern->distinctRuns, [&](int lane, int count) {
-        mark(access.addresses[lane], uint64_t{access.bytes} * count);
-    });
+    markRuns(access.addresses[0], *access.pattern);
+}
+
+[[gnu::flatten, gnu::noinline]] void ByteMarks::markRuns(uint64_t first, const AddressPattern& pattern) {
+    pattern.forEachRun(pattern.distinctRuns, [&](int lane, uint64_t count) { mark(first + pattern.offsets[lane], pattern.bytes * count); });
 }
 
 ByteRanges ByteMarks::ranges() const {

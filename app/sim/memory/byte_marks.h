@@ -28,6 +28,8 @@ public:
     using Page = std::array<uint64_t, pageBytes / 64>;
 
     void mark(uint64_t address, uint64_t bytes);
+    /// With lane 0 at `first`.
+    void markRuns(uint64_t first, const AddressPattern& pattern);
     void markLanes(const Access& access, LaneMask lanes);
     /// Adds the other's marks, and leaves it with none.
     void take(ByteMarks& other);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <set>
 #include <utility>
 
 namespace atlas::sim {
@@ -121,23 +122,29 @@ DeviceHeap& DeviceMemory::heap() {
         entry->second.name = "memory from malloc";
         entry->second.markUninitialised();
     }
-    reach(heapAddress);
+    noteUse(entry->second, BufferUse::ReadsAndWrites);
     return heap_;
 }
 
-Buffer* DeviceMemory::reach(uint64_t address) {
-    Buffer* const buffer = near(address);
-    if (buffer && buffer->reachedInRound_ != round_ && buffer->reachedInRound_.exchange(round_) != round_) {
-        const std::scoped_lock lock(reaching_);
-        reached_.push_back(buffer->address());
+void DeviceMemory::noteNewUse(Buffer& buffer, BufferUse::Kind kind) {
+    if (buffer.uses_.fetch_or(kind) == 0) {
+        const std::scoped_lock lock(notingUse_);
+        used_.push_back(buffer.address());
     }
-    return buffer;
 }
 
-std::vector<uint64_t> DeviceMemory::takeReached() {
-    ++round_;
-    std::ranges::sort(reached_);
-    return std::exchange(reached_, {});
+std::vector<BufferUse> DeviceMemory::takeUses() {
+    std::vector<BufferUse> uses;
+    for (const uint64_t address : std::set(used_.begin(), used_.end())) {
+        if (const auto found = buffers_.find(address); found != buffers_.end()) {
+            uses.push_back({address, found->second.uses_.exchange(0)});
+            if (uses.back().writes()) {
+                found->second.version = newVersion();
+            }
+        }
+    }
+    used_.clear();
+    return uses;
 }
 
 Buffer* DeviceMemory::near(uint64_t address) {

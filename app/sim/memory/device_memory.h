@@ -47,6 +47,10 @@ public:
     std::vector<UndefinedStore> undefinedStores;
     std::shared_ptr<const Texture> texture; ///< Of a texture or surface object, whose handle is this one's address.
 
+    /// A number for its present contents. If it has the same one at two times, it had the same bytes at both, unless the
+    /// host can reach it. DeviceMemory gives these out.
+    uint64_t version = 0;
+
     uint64_t address() const { return address_; }
     uint64_t size() const { return size_; }
     std::byte* data() const { return data_; }
@@ -88,7 +92,18 @@ private:
     uint64_t pagesLeft_ = 0;
     std::vector<bool> filled_;
     std::unique_ptr<Reservation> written_;
-    std::atomic<uint64_t> reachedInRound_ = 0;
+    std::atomic<uint8_t> uses_ = 0; ///< Since DeviceMemory::takeUses.
+};
+
+/// What some work did to one buffer.
+struct BufferUse {
+    enum Kind : uint8_t { Reads = 1, Writes = 2, ReadsAndWrites = Reads | Writes };
+
+    uint64_t address = 0;
+    uint8_t kinds = 0;
+
+    bool writes() const { return (kinds & Writes) != 0; }
+    bool operator==(const BufferUse&) const = default;
 };
 
 /// The global memory of a simulated GPU: its buffers, the modules' variables and the heap of device code. It outlives
@@ -102,7 +117,7 @@ private:
 /// Its addresses are not the host's, except where it shares the host's memory. Allocations lie far apart and none gets
 /// the address of an earlier one, so a bad access can be put down to one buffer, or to one that was freed.
 ///
-/// A reference to a Buffer is good until that buffer is freed, which must not be during a launch. Only `reach`
+/// A reference to a Buffer is good until that buffer is freed, which must not be during a launch. Only `noteUse`
 /// is locked: before host threads share it, every buffer must be filled, with `contents`.
 class DeviceMemory {
 public:
@@ -124,10 +139,17 @@ public:
 
     /// The buffer that holds `address`, or that it is just before or after. Null where none is near.
     Buffer* near(uint64_t address);
-    /// The same for a kernel, which is about to use it.
-    Buffer* reach(uint64_t address);
-    /// The addresses of the buffers that kernels have used since the last call.
-    std::vector<uint64_t> takeReached();
+    /// Before a kernel or a library uses the buffer.
+    void noteUse(Buffer& buffer, BufferUse::Kind kind) {
+        if ((buffer.uses_.load(std::memory_order_relaxed) & kind) != kind) {
+            noteNewUse(buffer, kind);
+        }
+    }
+    /// All that were noted since the last call, by address. Each buffer that was written gets a new version.
+    std::vector<BufferUse> takeUses();
+    uint64_t newVersion() { return ++lastVersion_; }
+    /// That of any buffer whose every byte has been set to the value.
+    static uint64_t versionOfFill(uint8_t value) { return UINT64_MAX - value; }
     std::map<uint64_t, Buffer>& buffers() { return buffers_; }
 
     static constexpr uint64_t heapAddress = 43 * Buffer::spacing;
@@ -143,6 +165,7 @@ public:
 
 private:
     Buffer* nearHostAddress(uint64_t address);
+    void noteNewUse(Buffer& buffer, BufferUse::Kind kind);
 
     std::map<uint64_t, Buffer> buffers_;
     struct Freed {
@@ -152,9 +175,9 @@ private:
 
     std::map<uint64_t, Freed> freed_;
     DeviceHeap heap_;
-    std::mutex reaching_;
-    std::vector<uint64_t> reached_;
-    uint64_t round_ = 1;                   ///< Of `takeReached`.
+    std::mutex notingUse_;
+    std::vector<uint64_t> used_;
+    uint64_t lastVersion_ = 0;
     uint64_t next_ = 44 * Buffer::spacing; ///< Above the windows of the other spaces.
 };
 

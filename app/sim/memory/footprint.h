@@ -16,12 +16,15 @@ public:
     bool followsReadsOf(uint64_t first, uint64_t bytes) const;
 
     /// Before the access. Throws a Finding at a store to a buffer that it does not follow.
-    void note(const Access& access);
+    void note(const Access& access, bool accumulates);
 
     /// Adds the other's bytes, and leaves it with none. False where the two have met. Host threads may share this one.
     bool take(Footprint& other);
-    size_t heldBytes() const { return reads_.heldBytes() + writes_.heldBytes(); }
-    void undo() const { log_.undo(writes_); }
+    size_t heldBytes() const { return reads_.heldBytes() + writes_.heldBytes() + sums_.heldBytes(); }
+    void undo() const {
+        log_.undo(writes_);
+        log_.undo(sums_);
+    }
 
 private:
     UndoLog& log_;
@@ -30,6 +33,7 @@ private:
     uint64_t lastKept_ = UINT64_MAX; ///< A page of the log's.
     ByteMarks reads_;
     ByteMarks writes_;
+    ByteMarks sums_; ///< Of DeferredAtomics. They may meet each other, but nothing else, even of one host thread.
 };
 
 } // namespace atlas::sim

@@ -1,6 +1,7 @@
 #include "sim/memory/reservation.h"
 
 #include <algorithm>
+#include <memory>
 #include <new>
 #include <sys/mman.h>
 
@@ -20,6 +21,15 @@ Reservation::Reservation(size_t bytes, Use use) : bytes_(std::max<size_t>(bytes,
 
 Reservation::~Reservation() {
     munmap(data_, bytes_);
+}
+
+void adviseDenseUse(std::span<std::byte> part) {
+    constexpr size_t largePageBytes = 2 << 20;
+    void* start = part.data();
+    size_t bytes = part.size();
+    if (std::align(largePageBytes, largePageBytes, start, bytes)) {
+        madvise(start, bytes / largePageBytes * largePageBytes, MADV_HUGEPAGE);
+    }
 }
 
 } // namespace atlas::sim

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 
 namespace atlas::sim {
 
@@ -21,5 +22,8 @@ private:
     std::byte* data_;
     size_t bytes_;
 };
+
+/// Asks for large pages where they fit, for a part of one that is about to be filled.
+void adviseDenseUse(std::span<std::byte> part);
 
 } // namespace atlas::sim

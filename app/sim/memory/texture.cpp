@@ -12,7 +12,14 @@ namespace atlas::sim {
 namespace {
 
 /// The hardware holds a place and a weight in fixed point, with 8 bits after the point.
-constexpr int wholeWeight = 256;
+constexpr int weightBits = 8;
+constexpr int wholeWeight = 1 << weightBits;
+
+/// std::floor is a call, on a processor that may lack SSE4.
+int64_t floorOf(double value) {
+    const auto cut = static_cast<int64_t>(value);
+    return static_cast<double>(cut) > value ? cut - 1 : cut;
+}
 
 int scaledWeight(int weight, int share) {
     return (weight * share + wholeWeight / 2) / wholeWeight;
@@ -34,11 +41,12 @@ double sumInFixedPoint(std::span<const float> values, std::span<const float> wei
     }
     int exponent = 0;
     std::frexp(std::isfinite(largest) ? largest : 0, &exponent);
+    const double scale = std::ldexp(1.0, bits - exponent);
     double sum = 0;
     for (size_t tap = 0; tap < values.size(); ++tap) {
-        sum += weights[tap] > 0 ? weights[tap] * std::trunc(std::ldexp(double{values[tap]}, bits - exponent)) : 0;
+        sum += weights[tap] > 0 ? weights[tap] * std::trunc(values[tap] * scale) : 0;
     }
-    return std::ldexp(sum, exponent - bits);
+    return sum / scale;
 }
 
 /// To that many significant bits, with halves going away from zero.
@@ -79,7 +87,12 @@ std::array<uint32_t, 4> Texture::valuesOf(const std::byte* texel) const {
     std::array<uint32_t, 4> values{};
     for (size_t channel = 0; channel < channels; ++channel) {
         uint32_t& value = values[channel];
-        std::memcpy(&value, texel + channel * channelBytes, channelBytes);
+        if (channelBytes == sizeof value) { // A copy of any size would be a call.
+            std::memcpy(&value, texel + channel * sizeof value, sizeof value);
+        } else {
+            value = std::to_integer<uint32_t>(texel[channel * channelBytes]);
+            value |= channelBytes == 2 ? std::to_integer<uint32_t>(texel[2 * channel + 1]) << 8 : 0;
+        }
         if (number == Number::Signed) {
             value = static_cast<int32_t>(value << unusedBits) >> unusedBits;
         }
@@ -166,37 +179,45 @@ void Taps::choose(const Texture& texture, const SamplePoint& point, bool gathers
 }
 
 void Taps::addLevel(const Texture& texture, const SamplePoint& point, size_t level, float weight, bool filters) {
-    constexpr double farthest = 1e15;
     const Texture::Level& memory = texture.levels[level];
+    const auto addressOf = [&](const std::array<int64_t, 3>& texel) -> uint64_t {
+        const bool isBorder = (texel[0] | texel[1] | texel[2]) < 0;
+        return isBorder ? 0 : memory.rowAt(texel[1], texel[2]) + texel[0] * texture.texelBytes();
+    };
+    const auto placeOn = [&](int axis) {
+        constexpr double farthest = 1e15;
+        const float scaled = point.position[axis] * static_cast<float>(texture.normalisesCoordinates ? memory.size[axis] : 1);
+        return std::clamp<double>(std::isnan(scaled) ? 0 : scaled, -farthest, farthest);
+    };
+    const int64_t layer = std::min(point.layer, memory.size[2] - 1);
+    if (!filters) {
+        std::array<int64_t, 3> texel{0, 0, layer};
+        for (int axis = 0; axis < point.dimensions; ++axis) {
+            texel[axis] = addressedTexel(floorOf(placeOn(axis)), memory.size[axis], texture.addressing[axis]);
+        }
+        taps_[count_++] = {addressOf(texel), weight};
+        return;
+    }
+
     std::array<std::array<int64_t, 2>, 3> texels{};
     std::array<int, 3> upperWeights{};
-    texels[2][0] = std::min(point.layer, memory.size[2] - 1);
+    texels[2][0] = layer;
     // A line is filtered as the top edge of a plane, so a border takes half of the weight.
-    const int dimensions = std::max(point.dimensions, filters ? 2 : 1);
+    const int dimensions = std::max(point.dimensions, 2);
     for (int axis = 0; axis < dimensions; ++axis) {
-        const uint32_t size = memory.size[axis];
-        const float scaled = point.position[axis] * static_cast<float>(texture.normalisesCoordinates ? size : 1);
-        double place = std::clamp<double>(std::isnan(scaled) ? 0 : scaled, -farthest, farthest);
-        if (filters) { // It starts from the texels' centers.
-            place = std::floor((place - 0.5) * wholeWeight + 0.5) / wholeWeight;
-        }
-        const auto lower = static_cast<int64_t>(std::floor(place));
-        texels[axis] = {addressedTexel(lower, size, texture.addressing[axis]),
-                        addressedTexel(lower + 1, size, texture.addressing[axis])};
-        const bool mixes = filters && texels[axis][0] != texels[axis][1];
-        upperWeights[axis] = mixes ? static_cast<int>((place - static_cast<double>(lower)) * wholeWeight) : 0;
+        const int64_t place = floorOf((placeOn(axis) - 0.5) * wholeWeight + 0.5); // It starts from the texels' centers.
+        const int64_t lower = place >> weightBits;
+        texels[axis] = {addressedTexel(lower, memory.size[axis], texture.addressing[axis]),
+                        addressedTexel(lower + 1, memory.size[axis], texture.addressing[axis])};
+        upperWeights[axis] = texels[axis][0] != texels[axis][1] ? static_cast<int>(place & (wholeWeight - 1)) : 0;
     }
 
     // A corner has a bit for each axis, which is set on the upper side.
-    for (uint32_t corner = 0; corner < (filters ? 1U << dimensions : 1U); ++corner) {
+    for (uint32_t corner = 0; corner < 1U << dimensions; ++corner) {
         const std::array texel{texels[0][corner & 1], texels[1][corner >> 1 & 1], texels[2][corner >> 2]};
         const int slice = corner < 4 ? wholeWeight - upperWeights[2] : upperWeights[2];
         const int own = weightsInSlice(slice, upperWeights[0], upperWeights[1])[corner % 4];
-        Tap tap{0, weight * static_cast<float>(own) / wholeWeight};
-        if (std::ranges::min(texel) >= 0) {
-            tap.address = memory.rowAt(texel[1], texel[2]) + texel[0] * texture.texelBytes();
-        }
-        taps_[count_++] = tap;
+        taps_[count_++] = {addressOf(texel), weight * static_cast<float>(own) / wholeWeight};
     }
 }
 

@@ -100,9 +100,20 @@ LaneMask oneLaneForEach(uint32_t unit, const Access& access, LaneMask lanes) {
 }
 
 uint32_t mostLanesInABank(const Access& access, LaneMask lanes) {
-    std::array<uint8_t, bankCount> counts{};
-    forEachLane(lanes, [&](int lane) { ++counts[access.addresses[lane] / bankBytes % bankCount]; });
-    return std::ranges::max(counts);
+    uint8_t most = 0;
+    workWith(bestHostIsa(), [&] {
+        const LaneKeys<uint8_t> banks([&](int lane) -> uint8_t {
+            const uint32_t idle = -static_cast<uint32_t>((lanes & laneBit[lane]) == 0);
+            return static_cast<uint32_t>(access.addresses[lane]) / bankBytes % bankCount | idle;
+        });
+        Lanes<uint8_t> ranks;
+        banks.findRanks(ranks);
+        for (int lane = 0; lane < warpSize; ++lane) {
+            const auto isActive = static_cast<uint8_t>(-static_cast<int>(banks[lane] != LaneKeys<uint8_t>::largest));
+            most = std::max<uint8_t>(most, (ranks[lane] + 1) & isActive);
+        }
+    });
+    return most;
 }
 
 /// The most different words that any one bank must deliver to these lanes.

@@ -14,6 +14,10 @@ void learnCost(const Access& access) {
         costs.sectors[access.addresses[0] % hardware::sectorBytes] = countSectors(access);
         return;
     }
+    if (access.space == ptx::Space::Const) {
+        costs.addresses = countAddresses(access);
+        return;
+    }
     const bool loads = access.kind == Access::Kind::Load;
     costs.wavefronts[loads][access.addresses[0] % 4] = countWavefronts(access);
     costs.idealWavefronts[loads] = countIdealWavefronts(access);
@@ -50,7 +54,7 @@ void InstructionCounters::accessed(const Access& access) {
     const bool loads = access.kind == Access::Kind::Load;
     if (access.issuer) {
         (loads ? counters.bulkLoadBytes : counters.bulkStoreBytes) += access.pattern->movedBytes;
-    } else if (access.space == ptx::Space::Global || access.space == ptx::Space::Shared) {
+    } else if (access.space == ptx::Space::Global || access.space == ptx::Space::Shared || access.space == ptx::Space::Const) {
         counters.remoteSharedRequests += access.remote ? 1 : 0;
         if (access.kind == Access::Kind::Atomic) {
             countAtomic(counters, access);
@@ -59,9 +63,6 @@ void InstructionCounters::accessed(const Access& access) {
         while (!countByPattern(counters, loads, access.space, *access.pattern, access.addresses[0])) {
             learnCost(access);
         }
-    } else if (access.space == ptx::Space::Const) {
-        ++counters.constantRequests;
-        counters.constantAddresses += countAddresses(access);
     } else if (access.space == ptx::Space::Local && kernel_.instructions[access.instruction].pipe == Pipe::Memory) {
         ++counters.localRequests;
     }

@@ -79,7 +79,7 @@ inline constexpr auto counterNames = std::to_array<CounterName>({
 
 using CountersByLine = std::map<std::pair<std::string, int>, Counters>;
 
-/// Counts a load or a store of global or shared memory, with lane 0 at `first`. False, and nothing is counted, where
+/// Counts a load or a store of global, constant or shared memory, with lane 0 at `first`. False, and nothing is counted, where
 /// its pattern does not know yet what that costs.
 inline bool countByPattern(Counters& counters, bool loads, ptx::Space space, const AddressPattern& pattern,
                            uint64_t first) {
@@ -92,6 +92,11 @@ inline bool countByPattern(Counters& counters, bool loads, ptx::Space space, con
         (loads ? counters.globalLoadSectors : counters.globalStoreSectors) += sectors;
         (loads ? counters.globalLoadBytes : counters.globalStoreBytes) += pattern.movedBytes;
         return true;
+    }
+    if (space == ptx::Space::Const) {
+        counters.constantRequests += pattern.costs.addresses != 0 ? 1 : 0;
+        counters.constantAddresses += pattern.costs.addresses;
+        return pattern.costs.addresses != 0;
     }
     const uint32_t wavefronts = pattern.costs.wavefronts[loads][first % 4];
     if (wavefronts == 0) {

@@ -31,6 +31,8 @@ public:
     bool followsPaths() const override { return false; }
     /// Adds what the other has seen, and leaves it with nothing.
     void take(MemoryUseObserver& other);
+    /// For loads that it is not told of.
+    ByteMarks& reads() { return reads_; }
     size_t heldBytes() const;
     MemoryUse record() const;
 

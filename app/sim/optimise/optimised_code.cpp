@@ -6,6 +6,19 @@
 #include "support/limits.h"
 
 namespace atlas::sim {
+namespace {
+
+bool suitsLockstep(const Draft& draft, const BasicBlock& block, const std::vector<Operation>& operations) {
+    const auto suits = [&](const Operation& operation) {
+        const bool readsBuffer = operation.meaning == Meaning::Load &&
+                                 (operation.space == ptx::Space::Global || operation.space == ptx::Space::Const);
+        return !draft.isOpaque(operation) && (operation.meaning >= Meaning::Pure || readsBuffer);
+    };
+    const bool goesOn = block.ending == BasicBlock::Ending::None || block.ending == BasicBlock::Ending::Branch;
+    return goesOn && std::ranges::all_of(operations, suits);
+}
+
+} // namespace
 
 std::shared_ptr<const OptimisedCode> optimise(const Kernel& kernel, const std::vector<Slot>& temporaries) {
     Draft draft(kernel, temporaries);
@@ -26,6 +39,7 @@ std::shared_ptr<const OptimisedCode> optimise(const Kernel& kernel, const std::v
         code.operations.insert(code.operations.end(), operations.begin(), operations.end());
         block.endOperation = code.operations.size();
         block.resumeOperation = block.endOperation - afterWait;
+        block.suitsLockstep = suitsLockstep(draft, block, operations);
     }
     return std::make_shared<OptimisedCode>(std::move(code));
 }

@@ -30,24 +30,6 @@ private:
     using Edges = std::vector<std::vector<uint32_t>>;
     static constexpr uint32_t unknown = UINT32_MAX;
 
-    static Edges predecessorsIn(const Kernel& kernel) {
-        Edges predecessors(kernel.blocks.size());
-        for (uint32_t index = kernel.entry; index < kernel.blocks.size(); ++index) {
-            const BasicBlock& block = kernel.blocks[index];
-            if (block.reachesNext()) {
-                predecessors[block.next].push_back(index);
-            }
-            if (block.ending == BasicBlock::Ending::Branch) {
-                predecessors[block.target].push_back(index);
-            } else if (block.jumpTable) {
-                for (const uint32_t target : kernel.jumpTables[*block.jumpTable]) {
-                    predecessors[target].push_back(index);
-                }
-            }
-        }
-        return predecessors;
-    }
-
     /// As in Cooper, Harvey and Kennedy's "A Simple, Fast Dominance Algorithm".
     void findParents(const Edges& predecessors) {
         parents_[entry_] = entry_;
