@@ -77,10 +77,14 @@ Check checkCounters(client::WorkerClient& gpu) {
 }
 
 Check checkSimulator() {
-    if (sim::bestHostIsa() != sim::HostIsa::Portable) {
+    switch (sim::bestHostIsa()) {
+    case sim::HostIsa::Avx512:
+        return {"simulator", Ok, "It uses this processor's AVX2 and AVX-512."};
+    case sim::HostIsa::Avx2:
         return {"simulator", Ok, "It uses this processor's AVX2."};
+    default:
+        return {"simulator", Ok, "It uses portable code."};
     }
-    return {"simulator", Ok, "It uses portable code."};
 }
 
 /// Leaves `worker` open where it could be started.

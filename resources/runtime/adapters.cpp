@@ -35,10 +35,20 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp* p, int device) {
         p->maxThreadsDim[axis] = attribute(cudaDeviceAttr(cudaDevAttrMaxBlockDimX + axis));
         p->maxGridSize[axis] = attribute(cudaDeviceAttr(cudaDevAttrMaxGridDimX + axis));
         p->maxTexture3D[axis] = attribute(cudaDeviceAttr(cudaDevAttrMaxTexture3DWidth + axis));
+        p->maxTexture2DLayered[axis] = attribute(cudaDeviceAttr(cudaDevAttrMaxTexture2DLayeredWidth + axis));
+        p->maxTexture2DLinear[axis] = attribute(cudaDeviceAttr(cudaDevAttrMaxTexture2DLinearWidth + axis));
+        p->maxSurface3D[axis] = attribute(cudaDeviceAttr(cudaDevAttrMaxSurface3DWidth + axis));
     }
+    for (int axis = 0; axis < 2; ++axis) {
+        p->maxTexture2D[axis] = attribute(cudaDeviceAttr(cudaDevAttrMaxTexture2DWidth + axis));
+        p->maxTexture1DLayered[axis] = attribute(cudaDeviceAttr(cudaDevAttrMaxTexture1DLayeredWidth + axis));
+        p->maxSurface2D[axis] = attribute(cudaDeviceAttr(cudaDevAttrMaxSurface2DWidth + axis));
+    }
+    p->maxTextureCubemap = attribute(cudaDevAttrMaxTextureCubemapWidth);
+    p->maxSurface1D = attribute(cudaDevAttrMaxSurface1DWidth);
+    p->surfaceAlignment = attribute(cudaDevAttrSurfaceAlignment);
+    p->accessPolicyMaxWindowSize = attribute(cudaDevAttrMaxAccessPolicyWindowSize);
     p->maxTexture1D = attribute(cudaDevAttrMaxTexture1DWidth);
-    p->maxTexture2D[0] = attribute(cudaDevAttrMaxTexture2DWidth);
-    p->maxTexture2D[1] = attribute(cudaDevAttrMaxTexture2DHeight);
     p->major = attribute(cudaDevAttrComputeCapabilityMajor);
     p->minor = attribute(cudaDevAttrComputeCapabilityMinor);
     p->warpSize = attribute(cudaDevAttrWarpSize);

@@ -67,7 +67,8 @@ const std::array workloads{
 
 /// The quickest of three, in milliseconds: natively without `options`. The inputs are small whole numbers, so that
 /// the two must agree exactly.
-double timeOf(const Workload& work, const std::optional<sim::Options>& options, std::vector<float>& result) {
+double timeOf(const Workload& work, const std::optional<sim::Options>& options, std::vector<float>& result,
+              sim::HostIsa isa = sim::bestHostIsa()) {
     double best = INFINITY;
     for (int trial = 0; trial < 3; ++trial) {
         Simulation gpu(readTextFile(buildFolder / "tests" / "workloads.ptx"));
@@ -82,6 +83,7 @@ double timeOf(const Workload& work, const std::optional<sim::Options>& options, 
         const Stopwatch watch;
         if (options) {
             gpu.options = *options;
+            gpu.isa = isa;
             gpu.launch(work.kernel, work.grid, work.block, buffers[0], buffers[1], buffers[2], work.n);
         } else {
             work.native(buffers[0].data(), buffers[1].data(), buffers[2].data(), work.n);
@@ -93,6 +95,16 @@ double timeOf(const Workload& work, const std::optional<sim::Options>& options, 
         result.assign(buffers[2].begin(), buffers[2].end());
     }
     return best;
+}
+
+void compareInstructionSets(Report& report) {
+    for (const Workload& work : {Workload{"tensorProducts", 0, 1 << 16, {256}, {32}}, {"softplus", many, many, {many / 256}, {256}}}) {
+        std::vector<float> result;
+        const sim::Options options{.timing = false};
+        const double narrow = timeOf(work, options, result, sim::HostIsa::Avx2);
+        const double wide = timeOf(work, options, result, sim::HostIsa::Avx512);
+        report.ratio(std::string(work.kernel) + ": AVX2 over AVX-512", narrow / wide, 1, INFINITY);
+    }
 }
 
 /// The most memory that this process has held since the last call, in bytes.
@@ -160,6 +172,9 @@ void timeSimulator(Report& report) {
         const double native = timeOf(work, std::nullopt, result);
         const double checked = timeOf(work, sim::Options{.timing = false, .check = true}, result);
         report.ratio("checked product in " + block.text(), checked / native, 0, 5);
+    }
+    if (sim::bestHostIsa() == sim::HostIsa::Avx512) {
+        compareInstructionSets(report);
     }
     measureMemory(report);
 }

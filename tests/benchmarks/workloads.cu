@@ -1,5 +1,7 @@
-// The kernels that the simulator's speed is measured on. simulator_speed.cpp has each as scalar native code.
+// The kernels that the simulator's speed is measured on. simulator_speed.cpp has most as scalar native code.
 #include "../sim/both_sides.h"
+
+#include <mma.h>
 
 __global__ void vectorAdd(const float* a, const float* b, float* c, int n) {
     const int i = blockIdx.x * blockDim.x + threadIdx.x;
@@ -57,4 +59,25 @@ __global__ void histogram(const float* a, const float*, float* c, int) {
 __global__ void divergentLoop(const float*, const float*, float* c, int) {
     const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
     c[i] = static_cast<float>(wander(i));
+}
+
+// These two spend their time in VectorRoutines.
+
+__global__ void tensorProducts(const float*, const float*, float* c, int) {
+    using namespace nvcuda::wmma;
+    fragment<matrix_a, 16, 16, 16, half, row_major> left;
+    fragment<matrix_b, 16, 16, 16, half, row_major> right;
+    fragment<accumulator, 16, 16, 16, float> sum;
+    fill_fragment(left, 1.0f);
+    fill_fragment(right, 0.5f);
+    fill_fragment(sum, 0);
+    for (int step = 0; step < 256; ++step) {
+        mma_sync(sum, left, right, sum);
+    }
+    store_matrix_sync(c + 256 * blockIdx.x, sum, 16, mem_row_major);
+}
+
+__global__ void softplus(const float* a, const float* b, float* c, int) {
+    const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+    c[i] = __logf(1 + __expf(b[i] - a[i] / 16));
 }

@@ -26,6 +26,12 @@ TimedOutcome Simulation::run(const std::string& kernel, const sim::Launch& launc
     return outcome;
 }
 
+std::vector<sim::HostIsa> hostIsas() {
+    std::vector isas{sim::HostIsa::Portable, sim::HostIsa::Avx2, sim::HostIsa::Avx512};
+    std::erase_if(isas, [](sim::HostIsa isa) { return isa > sim::bestHostIsa(); });
+    return isas;
+}
+
 std::string kernelWith(const std::string& body) {
     // The body starts on line 4.
     return ".version 7.0\n.target sm_75\n.entry k(.param .u64 p) { .reg .b64 %out, %d<9>; .reg .b32 %t, %r<9>; "

@@ -11,6 +11,9 @@ namespace atlas::test {
 
 const hardware::DeviceTable& deviceTable();
 
+/// All that this processor has.
+std::vector<sim::HostIsa> hostIsas();
+
 struct TimedOutcome : sim::Outcome {
     std::optional<timing::Timing> timing;
 };

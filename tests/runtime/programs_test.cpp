@@ -192,9 +192,9 @@ int main() {
     }
 
     void whatIsMissingIsNamed() {
-        const Output output = run("int main() {\ncudaMemPoolGetAccess(0, 0, 0); }");
+        const Output output = run("int main() {\ncudaMemPoolImportPointer(0, 0, 0); }");
         QCOMPARE(output.status, 1);
-        VERIFY_CONTAINS(output.err, "mine.cu:2: error: unsupported\nthe program calls cudaMemPoolGetAccess");
+        VERIFY_CONTAINS(output.err, "mine.cu:2: error: unsupported\nthe program calls cudaMemPoolImportPointer");
         VERIFY_CONTAINS(output.err, "show memory-pool");
         QVERIFY(!contains(output.err, "undefined reference"));
     }

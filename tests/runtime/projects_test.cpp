@@ -67,6 +67,13 @@ set_target_properties(answer PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
         QVERIFY2(output.status == 0 && output.out == "42", (output.out + output.err).c_str());
     }
 
+    void aLackingCallInHostCodeIsAtItsLine() {
+        const Scratch project;
+        project.write("main.cpp", "extern \"C\" int cudaIpcCloseMemHandle(void*);\nint main() {\n    return cudaIpcCloseMemHandle(nullptr);\n}\n");
+        project.write("Makefile", "app:\n\tg++ -O2 -c main.cpp\n\tnvcc main.o -o app\n");
+        VERIFY_CONTAINS(gpuAtlas({"run", project / "Makefile"}).err, "main.cpp:3: error: unsupported");
+    }
+
     void anErrorIsAtTheUsersOwnLine() {
         const Scratch scratch;
         const Path project = writeProject(scratch);

@@ -76,6 +76,42 @@ int main() {
         VERIFY_CONTAINS(output.err, "of the launches repeated an earlier one");
     }
 
+    void workIsSkippedOnlyWhileItsBuffersAreAsItLeftThem() {
+        const Scratch folder;
+        // The GPU's steps are chosen at random, and the host does each too. Half of the turns repeat the one before.
+        folder.write("a.cu", R"(#include <algorithm>
+#include <cstdio>
+#include <random>
+constexpr int n = 4096;
+__global__ void plus(const int* from, int* to, int count) { int i = blockIdx.x * 256 + threadIdx.x; if (i < count) to[i] = (from[i] + 1) % 3; }
+int main() {
+    static int host[3][n], seen[n];
+    int *gpu[3], wrong = 0;
+    for (int*& buffer : gpu) { cudaMalloc(&buffer, 4 * n); cudaMemset(buffer, 0, 4 * n); }
+    std::mt19937 random(1);
+    for (unsigned turn = 0, choice = 0; turn < 1500; ++turn) {
+        choice = random() % 2 ? choice : random();
+        const int from = choice % 3, to = choice / 3 % 3, count = choice / 9 % 4 ? n : 5, step = choice / 36 % 8;
+        if (step == 0) {
+            cudaMemset(gpu[to], 0, 4 * count);
+            std::fill_n(host[to], count, 0);
+        } else if (step == 1 && from != to) {
+            cudaMemcpy(gpu[to], gpu[from], 4 * count, cudaMemcpyDefault);
+            std::copy_n(host[from], count, host[to]);
+        } else {
+            plus<<<n / 256, 256>>>(gpu[from], gpu[to], count);
+            for (int i = 0; i < count; ++i) host[to][i] = (host[from][i] + 1) % 3;
+        }
+        cudaMemcpy(seen, gpu[to], 4 * n, cudaMemcpyDefault);
+        wrong += !std::equal(seen, seen + n, host[to]);
+    }
+    printf("%d wrong", wrong);
+})");
+        const Output output = gpuAtlas({"run", folder / "a.cu", "--no-timing"});
+        COMPARE_TEXT(output.out, "0 wrong");
+        VERIFY_CONTAINS(output.err, "of the launches repeated an earlier one");
+    }
+
     void aLargeLaunchIsNotCalledEndless() {
         const Scratch folder;
         folder.write("a.cu", "__global__ void k(float* p) { p[threadIdx.x] = 1; }");

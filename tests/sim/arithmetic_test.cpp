@@ -34,7 +34,7 @@ std::vector<T> awkwardValues(std::mt19937_64& random) {
 template <typename T>
 std::string disagreement(const std::string& kernel, void (*onHost)(T, T, T*)) {
     std::mt19937_64 random(7);
-    for (const sim::HostIsa isa : {sim::HostIsa::Portable, sim::bestHostIsa()}) {
+    for (const sim::HostIsa isa : hostIsas()) {
         Simulation gpu;
         gpu.isa = isa;
         const auto a = gpu.buffer(awkwardValues<T>(random));

@@ -1,6 +1,7 @@
 #include "helpers/simulation.h"
 #include "sim/both_sides.h"
 
+#include <cmath>
 #include <numeric>
 
 namespace atlas::test::sim_execution {
@@ -116,6 +117,40 @@ private Q_SLOTS:
             };
             QVERIFY(runWith(1).second == runWith(4).second);
             QCOMPARE(runWith(4).first, *neighbour == '0' ? 4 : 1);
+        }
+    }
+
+    void jobsAddFloatsInTheBlocksOrder() {
+        constexpr uint32_t blocks = 3000;
+        const std::string add = "mov.u32 %r0, %ctaid.x; mad.lo.u32 %r1, %r0, 32, %t; cvt.rn.f32.u32 %r2, %r1;"
+                                "sqrt.rn.f32 %r2, %r2; red.global.add.f32 [%out], %r2;";
+        float sum = 0;
+        float halfway = 0;
+        for (uint32_t thread = 0; thread < blocks * 32; ++thread) {
+            sum += std::sqrt(static_cast<float>(thread));
+            halfway = thread < 1501 * 32 ? sum : halfway;
+        }
+        // A look at the sum must see all that came before it, so that launch runs in order.
+        const std::string look = "setp.eq.u32 %p0, %r1, 48000; @%p0 ld.global.f32 %r3, [%out]; @%p0 st.global.f32 [%out+4], %r3;";
+        for (const bool looks : {false, true}) {
+            Simulation gpu(kernelWith(add + (looks ? look : "")));
+            gpu.options = {.jobs = 4};
+            const auto out = gpu.zeros<float>(2);
+            QCOMPARE(gpu.launch("k", {blocks}, {32}, out).jobsUsed, looks ? 1 : 4);
+            QVERIFY(out[0] == sum);
+            QVERIFY(out[1] == (looks ? halfway : 0));
+        }
+    }
+
+    void whatABlockNeverSetIsNotLeftFromAnother() {
+        Simulation gpu(kernelWith(".shared .b32 word; mov.u32 %r0, %ctaid.x; and.b32 %r1, %r0, 1; setp.eq.u32 %p0, %r1, 0;"
+                                  "@%p0 mov.u32 %r2, 7; @%p0 st.shared.u32 [word], 100; ld.shared.u32 %r3, [word];"
+                                  "add.u32 %r4, %r2, %r3; mad.wide.u32 %d0, %r0, 4, %out; st.global.u32 [%d0], %r4;"));
+        gpu.options = {.timing = false, .jobs = 3};
+        const auto out = gpu.zeros<uint32_t>(500);
+        gpu.launch("k", {500}, {1}, out);
+        for (uint32_t block = 0; block < out.size(); ++block) {
+            QCOMPARE(out[block], block % 2 == 0 ? 107 : 0);
         }
     }
 

@@ -100,7 +100,7 @@ private Q_SLOTS:
             QCOMPARE(QProcess::execute(ATLAS_NVCC,
                                        {"-ptx", "-w", "--fmad=false", "-arch=sm_80", mode, file, "-o", file + ".ptx"}),
                      0);
-            for (const sim::HostIsa isa : {sim::HostIsa::Portable, sim::bestHostIsa()}) {
+            for (const sim::HostIsa isa : hostIsas()) {
                 Simulation gpu(readTextFile(file.toStdString() + ".ptx"));
                 gpu.isa = isa;
                 const auto out = gpu.zeros<uint64_t>(expected.size());

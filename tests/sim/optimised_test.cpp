@@ -101,6 +101,45 @@ private Q_SLOTS:
                         "thread (15, 3, 0) of block (2, 9, 0) writes");
     }
 
+    void warpsInLockstepGiveWhatTheyWouldAlone() {
+        // Each thread sums a column. Its warp sets the column's length, and the last warp's lanes have their own.
+        const std::string ptx = R"(.version 7.0
+            .target sm_75
+            .entry k(.param .u64 from, .param .u64 to) {
+                .reg .b64 %d<4>; .reg .b32 %r<9>; .reg .pred %p;
+                mov.u32 %r0, %tid.x; mov.u32 %r1, %ctaid.x; mad.lo.u32 %r2, %r1, 160, %r0;
+                div.u32 %r3, %r0, 32; setp.eq.u32 %p, %r3, 4; rem.u32 %r4, %r0, 7; selp.u32 %r5, %r4, %r3, %p;
+                ld.param.u64 %d0, [from]; mad.wide.u32 %d1, %r2, 4, %d0; mov.u32 %r6, 0;
+            again:
+                add.u32 %r6, %r6, 1; ld.global.u32 %r7, [%d1]; add.u32 %r6, %r6, %r7; add.u64 %d1, %d1, 640;
+                setp.ne.u32 %p, %r5, 0; sub.u32 %r5, %r5, 1; @%p bra again;
+                ld.param.u64 %d2, [to]; mad.wide.u32 %d3, %r2, 4, %d2; st.global.u32 [%d3], %r6;
+            })";
+        constexpr uint32_t blocks = 40;
+        constexpr uint32_t threads = 160;
+        Simulation gpu(ptx);
+        gpu.options = {.timing = false, .check = true};
+        const auto rows = gpu.zeros<uint32_t>(size_t{blocks + 6} * threads);
+        std::iota(rows.begin(), rows.end(), 0);
+        const auto sums = gpu.zeros<uint32_t>(size_t{blocks} * threads);
+        const sim::Counters together = gpu.launch("k", {blocks}, {threads}, rows, sums).counters;
+        for (uint32_t at = 0; at < sums.size(); ++at) {
+            const uint32_t length = 1 + (at % threads < 128 ? at % threads / 32 : at % threads % 7);
+            QCOMPARE(sums[at], length * (at + 1) + threads * length * (length - 1) / 2);
+        }
+        // A watched launch runs the kernel's own operations, a warp at a time.
+        gpu.options.watch = sim::WarpPlace();
+        const sim::Counters alone = gpu.launch("k", {blocks}, {threads}, rows, sums).counters;
+        for (const auto& [name, counter] : sim::counterNames) {
+            QVERIFY2(together.*counter == alone.*counter, name);
+        }
+
+        // A fault comes in its warp's own turn.
+        gpu.options.watch.reset();
+        const auto fewRows = gpu.zeros<uint32_t>(size_t{blocks} * threads);
+        VERIFY_CONTAINS(errorOf([&] { gpu.launch("k", {blocks}, {threads}, fewRows, sums); }), "thread (132, 0, 0) of block (34, 0, 0) reads");
+    }
+
     void aFloatAtomicFlushesSubnormals() {
         const std::vector<float> olds{0x1p-127F, -0x1.000002p-126F, 0x1.fffffcp-127F, -0x1.fffffep-101F};
         const std::vector<float> addends{0x1p-126F, 0x1p-126F, -0x1p-100F, 0x1p-100F};

@@ -111,6 +111,46 @@ private Q_SLOTS:
         VERIFY_BETWEEN(races, 0.25 * trials, 0.75 * trials);
     }
 
+    void threadsThatShareAWordRaceOnlyOverTheSameBytes() {
+        for (const int bytes : {1, 2}) {
+            const std::string type = ".global.u" + std::to_string(8 * bytes);
+            for (const int offset : {0, 1, 3}) {
+                for (const int distance : {0, 1, 2, 40}) {
+                    const auto at = [&](int element) { return "[%d0+" + std::to_string(bytes * element) + "]"; };
+                    std::string body = "mad.wide.u32 %d0, %t, " + std::to_string(bytes) + ", %out; add.u32 %r0, %t, 1;";
+                    body += "st" + type + at(offset) + ", %r0;";
+                    body += "ld" + type + " %r1, " + at(offset + distance) + ";";
+                    Simulation gpu(kernelWith(body));
+                    gpu.options = {.timing = false, .check = true};
+                    const sim::Outcome outcome = gpu.launch("k", {1}, {threads}, gpu.zeros<uint32_t>(128));
+                    QVERIFY2(outcome.findings.empty() == (distance == 0), body.c_str());
+                }
+            }
+        }
+    }
+
+    void anAtomicRacesOnlyWithAPlainAccess() {
+        const std::map<std::string, bool> races{{"red.SPACE.max.u32 [%d0+128], %t;", false},
+                                                {"ld.SPACE.u32 %r0, [%d0]; st.SPACE.u32 [%d0], 9;", false},
+                                                {"ld.SPACE.u32 %r0, [%d0+128];", true},
+                                                {"st.SPACE.u32 [%d0+128], 77;", true}};
+        for (const std::string space : {"shared", "global"}) {
+            for (const auto& [other, isRace] : races) {
+                for (const bool comesFirst : {false, true}) {
+                    std::string body = ".shared .b32 tile[256]; mov.u64 %d0, ";
+                    body += space == "shared" ? "tile" : "%out";
+                    body += "; mad.wide.u32 %d0, %t, 4, %d0; st.SPACE.u32 [%d0], 1; st.SPACE.u32 [%d0+384], 1; bar.sync 0;";
+                    const std::string add = "red.SPACE.add.u32 [%d0], 2;";
+                    body += comesFirst ? other + add : add + other;
+                    Simulation gpu(kernelWith(replaced(body, "SPACE", space)));
+                    gpu.options = {.timing = false, .check = true};
+                    const sim::Outcome outcome = gpu.launch("k", {1}, {threads}, gpu.zeros<uint32_t>(256));
+                    QVERIFY2(outcome.findings.empty() != isRace, (space + ": " + body).c_str());
+                }
+            }
+        }
+    }
+
     void aSpareLoadRacesOnlyIfItsValueIsUsed_data() {
         QTest::addColumn<QString>("use");
         QTest::addColumn<bool>("races");

@@ -8,13 +8,14 @@ class SweepTest : public QObject {
 
 private Q_SLOTS:
     void everyFormGivesTheBitsThatAnH200Did_data() {
-        QTest::addColumn<bool>("isPortable");
-        QTest::newRow("this processor") << false;
-        QTest::newRow("any processor") << true;
+        QTest::addColumn<sim::HostIsa>("isa");
+        for (const sim::HostIsa isa : hostIsas()) {
+            QTest::addRow("instruction set %d", static_cast<int>(isa)) << isa;
+        }
     }
 
     void everyFormGivesTheBitsThatAnH200Did() {
-        QFETCH(bool, isPortable);
+        QFETCH(sim::HostIsa, isa);
         const Path folder = testsFolder / "sim" / "sweep";
         const Strings forms = sweep::formsIn(readTextFile(folder / "forms.txt"));
         const Strings recorded = split(trimmed(readTextFile(folder / "h200.txt")), '\n');
@@ -24,7 +25,7 @@ private Q_SLOTS:
             const sweep::Case one = sweep::caseOf(forms[index]);
             Simulation simulation(one.ptx);
             simulation.device = deviceTable().find("h200");
-            simulation.isa = isPortable ? sim::HostIsa::Portable : sim::bestHostIsa();
+            simulation.isa = isa;
             simulation.options = {.timing = false, .check = contains(forms[index], "mma")};
             const std::span results = simulation.zeros<uint64_t>(one.resultWords());
             const std::span tiles = one.tiles.empty() ? results : simulation.buffer(one.tiles);

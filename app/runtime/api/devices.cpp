@@ -10,6 +10,25 @@ namespace {
 
 constexpr const char* busPlace = "0000:00:00.0";
 
+/// The limits on textures and surfaces, as an H200 gives them. 0 for any other attribute.
+double arrayLimitOf(cudaDeviceAttr attribute) {
+    constexpr double longest = device::longestArraySide;
+    static const std::map<double, std::set<cudaDeviceAttr>> byLimit{
+        {1 << 28, {cudaDevAttrMaxTexture1DLinearWidth}},
+        {2'097'120, {cudaDevAttrMaxTexture2DLinearPitch}},
+        {longest, {cudaDevAttrMaxTexture1DWidth, cudaDevAttrMaxTexture2DWidth, cudaDevAttrMaxTexture2DLinearWidth, cudaDevAttrMaxSurface2DWidth}},
+        {longest / 2, {cudaDevAttrMaxTexture2DHeight, cudaDevAttrMaxSurface2DHeight}},
+        {65'000, {cudaDevAttrMaxTexture2DLinearHeight}},
+        {longest / 4, {cudaDevAttrMaxTexture1DLayeredWidth, cudaDevAttrMaxTexture2DLayeredWidth, cudaDevAttrMaxTexture2DLayeredHeight, cudaDevAttrMaxTexture1DMipmappedWidth, cudaDevAttrMaxTexture2DMipmappedWidth, cudaDevAttrMaxTexture2DMipmappedHeight, cudaDevAttrMaxTexture2DGatherWidth, cudaDevAttrMaxTexture2DGatherHeight, cudaDevAttrMaxTextureCubemapWidth, cudaDevAttrMaxTextureCubemapLayeredWidth, cudaDevAttrMaxSurface1DWidth, cudaDevAttrMaxSurface1DLayeredWidth, cudaDevAttrMaxSurface2DLayeredWidth, cudaDevAttrMaxSurface2DLayeredHeight, cudaDevAttrMaxSurfaceCubemapWidth, cudaDevAttrMaxSurfaceCubemapLayeredWidth}},
+        {longest / 8, {cudaDevAttrMaxTexture3DWidth, cudaDevAttrMaxTexture3DHeight, cudaDevAttrMaxTexture3DDepth, cudaDevAttrMaxSurface3DWidth, cudaDevAttrMaxSurface3DHeight, cudaDevAttrMaxSurface3DDepth}},
+        {2048, {cudaDevAttrMaxTexture1DLayeredLayers, cudaDevAttrMaxTexture2DLayeredLayers, cudaDevAttrMaxSurface1DLayeredLayers, cudaDevAttrMaxSurface2DLayeredLayers}},
+        {2046, {cudaDevAttrMaxTextureCubemapLayeredLayers, cudaDevAttrMaxSurfaceCubemapLayeredLayers}},
+        {512, {cudaDevAttrTextureAlignment, cudaDevAttrSurfaceAlignment}},
+        {32, {cudaDevAttrTexturePitchAlignment}}};
+    const auto found = std::ranges::find_if(byLimit, [&](const auto& entry) { return entry.second.contains(attribute); });
+    return found == byLimit.end() ? 0 : found->first;
+}
+
 /// 0 for the features that the simulator lacks.
 double attributeOf(const hardware::Device& device, cudaDeviceAttr attribute) {
     const hardware::SmLimits& sm = device.limits();
@@ -20,6 +39,7 @@ double attributeOf(const hardware::Device& device, cudaDeviceAttr attribute) {
     const double memoryKilohertz = 1000 * std::round(device.number("dram_gb_s") * 4e3 / busBits);
     const double l2Bytes = device.number("l2_mib") * (1 << 20);
     constexpr double persistingShare = 0.625;     // As on an H100.
+    constexpr double accessWindowBytes = 1 << 27; // The same.
     const bool hasStackedMemory = busBits > 1024; // Which always corrects errors.
     const int major = device.capability() / 10;
     const std::map<cudaDeviceAttr, double> values{
@@ -44,6 +64,7 @@ double attributeOf(const hardware::Device& device, cudaDeviceAttr attribute) {
         {cudaDevAttrGlobalMemoryBusWidth, busBits},
         {cudaDevAttrL2CacheSize, l2Bytes},
         {cudaDevAttrMaxPersistingL2CacheSize, major >= 8 ? persistingShare * l2Bytes : 0},
+        {cudaDevAttrMaxAccessPolicyWindowSize, major >= 8 ? accessWindowBytes : 0},
         {cudaDevAttrEccEnabled, hasStackedMemory},
         {cudaDevAttrMultiProcessorCount, device.number("sms")},
         {cudaDevAttrMaxThreadsPerMultiProcessor, device.number("max_threads_per_sm")},
@@ -51,14 +72,6 @@ double attributeOf(const hardware::Device& device, cudaDeviceAttr attribute) {
         {cudaDevAttrComputeCapabilityMajor, major},
         {cudaDevAttrComputeCapabilityMinor, device.capability() % 10},
         {cudaDevAttrSingleToDoublePrecisionPerfRatio, device.number("fp32_per_sm") / device.number("fp64_per_sm")},
-        {cudaDevAttrMaxTexture1DWidth, device::longestArraySide},
-        {cudaDevAttrMaxTexture2DWidth, device::longestArraySide},
-        {cudaDevAttrMaxTexture2DHeight, device::longestArraySide / 2},
-        {cudaDevAttrMaxTexture3DWidth, device::longestArraySide / 8},
-        {cudaDevAttrMaxTexture3DHeight, device::longestArraySide / 8},
-        {cudaDevAttrMaxTexture3DDepth, device::longestArraySide / 8},
-        {cudaDevAttrTextureAlignment, 512},
-        {cudaDevAttrTexturePitchAlignment, 32},
         {cudaDevAttrAsyncEngineCount, hasStackedMemory ? 3 : 2},
         {cudaDevAttrCooperativeLaunch, 1},
         {cudaDevAttrClusterLaunch, major >= 9},
@@ -75,7 +88,7 @@ double attributeOf(const hardware::Device& device, cudaDeviceAttr attribute) {
         {cudaDevAttrStreamPrioritiesSupported, 1},
         {cudaDevAttrGlobalL1CacheSupported, 1},
         {cudaDevAttrLocalL1CacheSupported, 1}};
-    return values.contains(attribute) ? values.at(attribute) : 0;
+    return values.contains(attribute) ? values.at(attribute) : arrayLimitOf(attribute);
 }
 
 size_t defaultOf(cudaLimit limit) {
@@ -174,12 +187,8 @@ cudaError_t cudaDeviceCanAccessPeer(int* can, int device, int peer) {
     });
 }
 
-cudaError_t cudaDeviceEnablePeerAccess(int, unsigned) {
-    return ask([](Runtime&) { throw device::Refusal(cudaErrorInvalidDevice); });
-}
-
-cudaError_t cudaDeviceDisablePeerAccess(int peer) {
-    return cudaDeviceEnablePeerAccess(peer, 0);
+cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned) {
+    return ask([&](Runtime&) { throw device::Refusal(peer == 0 ? cudaErrorPeerAccessUnsupported : cudaErrorInvalidDevice); });
 }
 
 cudaError_t cudaSetValidDevices(int* devices, int count) {

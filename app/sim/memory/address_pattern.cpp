@@ -27,11 +27,14 @@ void describeOffsets(AddressPattern& pattern, const Lanes<Offset>& offsets) {
     using Signed = std::make_signed_t<Offset>;
     constexpr uint64_t largestStride = 1 << 24;
     constexpr uint64_t beyondAnyBuffer = uint64_t{1} << 62;
-    std::array<Offset, warpSize + 1> before;
-    before[0] = -offsets[1];
-#pragma omp simd
-    for (int lane = 0; lane < warpSize; ++lane) {
-        before[lane + 1] = offsets[lane];
+    // They move up in registers. A load that straddles two recent stores would have to wait for both.
+    using Eight [[gnu::vector_size(8 * sizeof(Offset)), gnu::aligned(sizeof(Offset))]] = Offset;
+    alignas(32) Lanes<Offset> before;
+    Eight earlier = Eight() - offsets[1];
+    for (int first = 0; first < warpSize; first += 8) {
+        const Eight own = *reinterpret_cast<const Eight*>(&offsets[first]);
+        *reinterpret_cast<Eight*>(&before[first]) = __builtin_shufflevector(earlier, own, 7, 8, 9, 10, 11, 12, 13, 14);
+        earlier = own;
     }
     Signed lowest = 0;
     Signed highest = 0;
@@ -72,7 +75,7 @@ void describePattern(AddressPattern& pattern, const Access& access) {
     pattern.bytes = access.bytes;
     const uint64_t first = access.addresses[0];
     uint64_t distances = 0;
-#pragma omp simd
+#pragma omp simd simdlen(8)
     for (int lane = 0; lane < warpSize; ++lane) {
         pattern.offsets[lane] = access.addresses[lane] - first;
         pattern.narrowOffsets[lane] = access.addresses[lane] - first;

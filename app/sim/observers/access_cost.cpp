@@ -122,6 +122,32 @@ uint32_t busiestBank(const Access& access, LaneMask lanes) {
     return mostLanesInABank(access, oneLaneForEach(bankBytes, access, lanes));
 }
 
+/// As the bins of a histogram do.
+bool spansFewSectors(const Access& access) {
+    return access.lowestAddress() % sectorBytes + access.pattern->spannedBytes <= uint64_t{32} * sectorBytes;
+}
+
+/// For an atomic that does: each turn's sectors are then the bits of a word.
+template <typename Key>
+uint32_t countServingsNearby(const Access& access, const Lanes<Key>& turns, Key lastTurn) {
+    const auto start = static_cast<uint32_t>(access.lowestAddress() % sectorBytes - access.pattern->lowestOffset);
+    Lanes<uint32_t> sectorBits;
+#pragma omp simd
+    for (int lane = 0; lane < warpSize; ++lane) {
+        sectorBits[lane] = 1U << (start + access.pattern->narrowOffsets[lane]) / sectorBytes;
+    }
+    uint32_t servings = 0;
+    constexpr uint32_t usualTurns = 3; // Always to take so many spares the host a branch that it cannot predict.
+    for (uint32_t turn = 0; turn < std::max<uint32_t>(lastTurn + 1, usualTurns); ++turn) {
+        uint32_t taken = 0;
+        for (int lane = 0; lane < warpSize; ++lane) {
+            taken |= sectorBits[lane] & -static_cast<uint32_t>(turns[lane] == turn);
+        }
+        servings += std::popcount(taken);
+    }
+    return servings;
+}
+
 bool pairsShareAddresses(const Access& access, int distance) {
     bool shared = true;
     forEachLane(access.lanes, [&](int lane) {
@@ -175,14 +201,18 @@ AtomicCost::AtomicCost(const Access& access) {
         const auto turnOf = [&](int lane) -> Key {
             return turns[lane] & -static_cast<Key>(addresses[lane] != LaneKeys<Key>::largest);
         };
-        const LaneKeys<Key> servings(
-            [&](int lane) -> Key { return (addresses[lane] & -Key{sectorBytes}) | turnOf(lane); });
         Key lastTurn = 0;
         for (int lane = 0; lane < warpSize; ++lane) {
             lastTurn = std::max(lastTurn, turnOf(lane));
         }
-        sectors = countLanes(access.lanes & servings.firstOfEach());
         repeats = lastTurn + 1;
+        if (access.lanes == allLanes && spansFewSectors(access)) {
+            sectors = countServingsNearby(access, turns, lastTurn);
+            return;
+        }
+        const LaneKeys<Key> servings(
+            [&](int lane) -> Key { return (addresses[lane] & -Key{sectorBytes}) | turnOf(lane); });
+        sectors = countLanes(access.lanes & servings.firstOfEach());
     });
 }
 

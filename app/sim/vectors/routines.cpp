@@ -147,7 +147,9 @@ void evaluate(Elementary function, const float* inputs, float* results, LaneMask
     case Elementary::Tanh:
         return with(-largest, largest, std::tanh, [](auto tag, auto x) HWY_ATTR { return hn::Tanh(tag, x); });
     case Elementary::Sin:
-        return with(-largestAngle, largestAngle, std::sin, [](auto tag, auto x) HWY_ATTR { return hn::Sin(tag, x); });
+        return with(-largestAngle, largestAngle, std::sin, [](auto tag, auto x) HWY_ATTR {
+ return hn::IfThenElse(hn::Eq(x, hn::Zero(tag)), x, hn::Sin(tag, x)); // It would lose the sign of a zero.
+ });
     case Elementary::Cos:
         return with(-largestAngle, largestAngle, std::cos, [](auto tag, auto x) HWY_ATTR { return hn::Cos(tag, x); });
     }

@@ -82,9 +82,11 @@ struct Fused {
             cudaMalloc(&workspace, room);
         }
         set(CUBLASLT_MATMUL_DESC_EPILOGUE, epilogue);
-        set(CUBLASLT_MATMUL_DESC_BIAS_POINTER, bias);
-        set(CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_POINTER, auxiliary);
-        set(CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_LD, int64_t{m});
+        const bool hasBias = epilogue & (CUBLASLT_EPILOGUE_BIAS | CUBLASLT_EPILOGUE_BGRADA);
+        const bool hasAuxiliary = epilogue & (CUBLASLT_EPILOGUE_GELU_AUX - CUBLASLT_EPILOGUE_GELU);
+        set(CUBLASLT_MATMUL_DESC_BIAS_POINTER, hasBias ? bias : nullptr);
+        set(CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_POINTER, hasAuxiliary ? auxiliary : nullptr);
+        set(CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_LD, int64_t{hasAuxiliary ? m : 0});
         cublasLtMatmulPreference_t preference;
         cublasLtMatmulPreferenceCreate(&preference);
         cublasLtMatmulPreferenceSetAttribute(preference, CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES, &room, sizeof room);
@@ -144,6 +146,18 @@ void checkEpilogues(cudaDataType type) {
         }
         return sum;
     });
+}
+
+/// A product may be skipped while nothing has changed, but no longer.
+void checkRepeats() {
+    Fused<float, float> f(CUDA_R_32F, CUDA_R_32F);
+    for (int turn = 0; turn < 12; ++turn) {
+        f.a[0] = turn / 4;
+        f.d[1] = turn == 6 ? 99 : f.d[1];
+        f.beta = turn == 10;
+        f.run();
+        f.expect("a repeat", f.d, m * n, [&](int i) { return f.product(i); }, 0);
+    }
 }
 
 void checkLayouts() {
@@ -214,6 +228,7 @@ int main() {
     cublasLtCreate(&light);
     checkEpilogues<float>(CUDA_R_32F);
     checkEpilogues<__nv_bfloat16>(CUDA_R_16BF);
+    checkRepeats();
     checkLayouts();
     checkComplexAndTyped();
     puts(failures == 0 ? "PASS" : "FAIL");
