@@ -18,14 +18,19 @@ void BlasCall::require(bool holds) {
     }
 }
 
+void BlasCall::refuse(Status status, const std::string& reason) {
+    if (status_ == Status::Success) {
+        status_ = status;
+        call_.refusal = call_.name + " did nothing: " + reason;
+    }
+}
+
 BlasCall::Place<std::byte> BlasCall::bytes(const char* name, const void* start, size_t elementBytes, int rows,
                                            int columns, int leading, Use use) {
     require(rows >= 0 && columns >= 0);
-    if (leading < std::max(rows, 1) && status_ == Status::Success) {
-        call_.refusal = call_.name + " did nothing: " + name + " has " + std::to_string(rows) +
-                        " rows as it is stored, but a leading dimension of " + std::to_string(leading) +
-                        ". cuBLAS stores a matrix by columns, so that is the distance from one column to the next.";
-        status_ = Status::InvalidValue;
+    if (leading < std::max(rows, 1)) {
+        refuse(Status::InvalidValue, name + (" has " + std::to_string(rows)) + " rows as it is stored, but a leading dimension of " + std::to_string(leading) +
+                        ". cuBLAS stores a matrix by columns, so that is the distance from one column to the next.");
     }
     identifyBy(start, rows, columns, leading);
     launch::LibraryCall::Operand operand{

@@ -92,6 +92,8 @@ public:
     void allowReplay() { call_.mayReplay = !scalarsAreOnGpu(); }
 
     void require(bool holds);
+    /// With a finding.
+    void refuse(Status status, const std::string& reason);
     bool scalarsAreOnGpu() const { return handle_ && handle_->scalarsAreOnGpu != 0; }
 
     Status submit(double flops, launch::LibraryCall::Arithmetic arithmetic, std::function<void(Memory)> compute);

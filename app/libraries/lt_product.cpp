@@ -67,6 +67,11 @@ public:
         call.require(usedRowsOf(a) == m_ && usedRowsOf(b) == k_ && usedColumnsOf(b) == n_);
         call.require(usedRowsOf(c) == m_ && usedColumnsOf(c) == n_);
         call.require((bias_.rows == 0 || bias_.start) && (auxiliary_.rows == 0 || auxiliary_.start));
+        if (bias_.rows == 0 && operation.bias) {
+            call.refuse(Status::InvalidValue, "it has a bias pointer, but its epilogue has no use for one.");
+        } else if (operation.has(LtOperation::Relu | LtOperation::Gelu) && auxiliary_.rows == 0 && operation.auxiliary) {
+            call.refuse(Status::NotSupported, "it has an auxiliary pointer, but its epilogue is not an AUX one.");
+        }
         call.identifyBy(operation.epilogue);
         const auto addScale = [&](const float* scale, Use use = Use::Read) {
             return call.vector("a scale", scale, scale ? 1 : 0, 1, use);
@@ -158,7 +163,7 @@ private:
         }
         if (operation_.has(Relu)) {
             if (operation_.has(Auxiliary)) {
-                flags() = x > 0 ? flags() | bit : flags() & ~bit;
+                flags() = x >= 0 ? flags() | bit : flags() & ~bit;
             }
             return std::max(x, 0.0);
         }

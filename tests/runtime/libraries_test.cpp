@@ -30,10 +30,10 @@ private Q_SLOTS:
 
     void mistakesAreNamedOnTheirLines() {
         const Scratch folder;
-        folder.write("a.cu", R"(#include <cublas_v2.h>
+        folder.write("a.cu", R"(#include <cublasLt.h>
+#include <cublas_v2.h>
 int main() {
-    cublasHandle_t handle;
-    cublasCreate(&handle);
+    cublasHandle_t handle; cublasCreate(&handle);
     float one = 1, onHost[4] = {}, *fresh, *managed;
     cudaMalloc(&fresh, 16);
     cudaMallocManaged(&managed, 16);
@@ -41,12 +41,16 @@ int main() {
     cublasSscal(handle, 5, &one, fresh, 1);
     cublasSaxpy(handle, 4, &one, fresh, 1, managed, 1);
     cublasSgemv(handle, CUBLAS_OP_N, 2, 2, &one, fresh, 1, fresh, 1, &one, fresh, 1);
+    cublasLtMatmulDesc_t plain; cublasLtMatmulDescCreate(&plain, CUBLAS_COMPUTE_32F, CUDA_R_32F);
+    cublasLtMatrixLayout_t cell; cublasLtMatrixLayoutCreate(&cell, CUDA_R_32F, 1, 1, 1);
+    cublasLtMatmulDescSetAttribute(plain, CUBLASLT_MATMUL_DESC_BIAS_POINTER, &fresh, sizeof fresh);
+    cublasLtMatmul((cublasLtHandle_t)handle, plain, &one, fresh, cell, fresh, cell, &one, fresh, cell, fresh, cell, 0, 0, 0, 0);
     return managed[0];
 })");
         const Output output = gpuAtlas({"run", folder / "a.cu"});
         QCOMPARE(output.status, 1);
         for (const char* finding : {"8: error: host-pointer", "9: error: bad-copy", "10: error: uninitialized-read",
-                                    "11: error: invalid-launch", "12: error: missing-wait"}) {
+                                    "11: error: invalid-launch", "15: error: invalid-launch", "16: error: missing-wait"}) {
             VERIFY_CONTAINS(output.err, std::string("a.cu:") + finding);
         }
     }

@@ -20,6 +20,7 @@ MemoryChecker::MemoryChecker(const Grid& grid)
     if (grid.options.check) {
         for (const Instruction& instruction : grid.kernel.instructions) {
             isListable_.push_back(instruction.order == Instruction::Order::Plain ? 1 : 0);
+            hasListeners_ = hasListeners_ || (instruction.order != Instruction::Order::Plain && instruction.usesResult);
         }
     }
 }
@@ -152,7 +153,7 @@ void MemoryChecker::accessed(const Warp& warp, const Access& access) {
     }
     const Instruction& instruction = grid_.kernel.instructions[access.instruction];
     const bool isPlain = instruction.order == Instruction::Order::Plain;
-    if (!isPlain || current_->fencedWarps != 0) {
+    if ((!isPlain || current_->fencedWarps != 0) && (hasListeners_ || grid_.kernel.hasPhases)) {
         noteSignals(warp, access, instruction);
     }
     if (instruction.form.isGuarded && access.kind != Access::Kind::Load) {

@@ -62,6 +62,7 @@ private:
     const Grid& grid_;
     /// By instruction. Once its reads have had to be stamped after all, listing them is no gain.
     std::vector<uint8_t> isListable_;
+    bool hasListeners_ = false; ///< Whether any instruction reads a signal.
     HappensBefore order_;
     Shadows shadows_;
     SpareLoads spareLoads_;

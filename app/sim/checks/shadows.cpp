@@ -4,17 +4,29 @@
 
 namespace atlas::sim {
 
+Shadows::~Shadows() {
+    for (auto& [address, state] : buffers_) {
+        state.noteTouched();
+        if (state.stamps.memory && ScratchMemory::isWorthKeeping(state.stamps)) {
+            state.shadow.clear();
+            grid_.memory.scratch.giveBack(std::move(state.stamps));
+        }
+    }
+}
+
 Shadow& Shadows::ofBuffer(uint64_t address) {
     constexpr uint64_t manyThreads = 1 << 18;
+    constexpr uint64_t slackOfLargePages = 6 << 20;
     const Buffer& buffer = *grid_.memory.near(address);
     OfBuffer& state = buffers_[buffer.address()];
-    if (!state.stamps) {
+    if (!state.stamps.memory) {
         // Each of many jobs uses only a little of each large page.
         const bool isLarge =
             grid_.launch.grid.count() * grid_.launch.block.count() >= manyThreads && grid_.options.jobs <= 2;
-        state.stamps = std::make_unique<Reservation>(Shadow::bytesFor(buffer.size()),
+        state.stamps = grid_.memory.scratch.take(ScratchMemory::Purpose::Stamps, Shadow::bytesFor(buffer.size()),
                                                      isLarge ? Reservation::Use::Dense : Reservation::Use::Sparse);
-        state.shadow = {state.stamps->data(), buffer.address(), buffer.size(), buffer.writtenBits()};
+        state.slackBytes = isLarge ? slackOfLargePages : 0;
+        state.shadow = {state.stamps.memory->data(), buffer.address(), buffer.size(), buffer.writtenBits()};
     }
     return state.shadow;
 }
@@ -55,6 +67,7 @@ bool Shadows::readsUnwritten(const Access& access) {
 
 void Shadows::clear() {
     for (auto& entry : buffers_) {
+        entry.second.noteTouched();
         entry.second.shadow.clear();
     }
 }

@@ -13,6 +13,9 @@ bool readsUnwritten(const uint8_t* bits, uint64_t first, const AddressPattern& p
 class Shadows {
 public:
     explicit Shadows(const Grid& grid) : grid_(grid) {}
+    Shadows(const Shadows&) = delete;
+    Shadows& operator=(const Shadows&) = delete;
+    ~Shadows();
 
     Shadow& of(const Access& access, uint64_t address) {
         Shadow*& recent = recent_[access.instruction % recent_.size()];
@@ -38,8 +41,11 @@ public:
 
 private:
     struct OfBuffer {
-        std::unique_ptr<Reservation> stamps;
+        ScratchMemory::Piece stamps;
         Shadow shadow;
+        uint64_t slackBytes = 0; ///< About what its pages hold beyond its stamps.
+
+        void noteTouched() { stamps.touchedBytes = std::max(stamps.touchedBytes, shadow.heldBytes() + slackBytes); }
     };
 
     Shadow& ofBuffer(uint64_t address);

@@ -193,6 +193,7 @@ struct Shadow {
         otherReads.clear();
     }
 
+    size_t heldBytes() const { return writes.heldBytes() + reads.heldBytes() + otherReads.heldBytes(); }
     uint64_t wordAt(uint64_t ofByte) const { return (ofByte - address) / stampedBytes; }
 
     Stamps writes;

@@ -50,15 +50,25 @@ inline ByteMarks::Page& ByteMarks::pageOf(uint64_t number) {
 
 void ByteMarks::mark(uint64_t address, uint64_t bytes) {
     for (const uint64_t end = address + bytes; address < end;) {
-        const uint64_t count = std::min(end - address, 64 - address % 64);
-        pageOf(address / pageBytes)[address % pageBytes / 64] |= UINT64_MAX >> (64 - count) << (address % 64);
-        address += count;
+        Page& page = pageOf(address / pageBytes);
+        const uint64_t first = address % pageBytes;
+        const uint64_t last = std::min(first + (end - address), pageBytes) - 1;
+        uint64_t bits = UINT64_MAX << (first % 64);
+        for (uint64_t word = first / 64; word < last / 64; ++word) {
+            page[word] |= bits;
+            bits = UINT64_MAX;
+        }
+        page[last / 64] |= bits & (UINT64_MAX >> (63 - last % 64));
+        address += last + 1 - first;
     }
 }
 
 void ByteMarks::markLanes(const Access& access, LaneMask lanes) {
     if (lanes != access.lanes) {
-        forEachLane(lanes, [&](int lane) { mark(access.addresses[lane], access.bytes); });
+        const LaneMask follows = access.pattern->follows & lanes & lanes << 1;
+        forEachLane(lanes & ~follows, [&](int lane) {
+            mark(access.addresses[lane], uint64_t{access.bytes} * (1 + std::countr_one(follows >> lane >> 1)));
+        });
         return;
     }
     markRuns(access.addresses[0], *access.pattern);

@@ -2,7 +2,7 @@
 
 #include "sim/finding.h"
 #include "sim/memory/device_heap.h"
-#include "sim/memory/reservation.h"
+#include "sim/memory/scratch_memory.h"
 
 #include <atomic>
 #include <cstdint>
@@ -161,6 +161,7 @@ public:
     static constexpr bool isVariableAddress(uint64_t address) { return address >= firstVariableAddress; }
     static constexpr uint64_t firstVariableAddress = uint64_t{1} << 60;
 
+    ScratchMemory scratch;
     Journal* journal = nullptr; ///< Set by one, for as long as it lasts.
 
 private:

@@ -4,6 +4,13 @@
 
 namespace atlas::sim {
 
+UndoLog::~UndoLog() {
+    for (ScratchMemory::Piece& shelf : shelves_) {
+        shelf.touchedBytes = shelf.bytes;
+        memory_.scratch.giveBack(std::move(shelf));
+    }
+}
+
 std::span<const uint8_t> UndoLog::copyOf(const uint8_t* first, uint64_t count) {
     constexpr uint64_t shelfBytes = 4 << 20;
     if (std::memcmp(first, first + 1, count - 1) == 0) {
@@ -13,7 +20,10 @@ std::span<const uint8_t> UndoLog::copyOf(const uint8_t* first, uint64_t count) {
         if (shelves_.size() * shelfBytes >= limits::undoneBytes) {
             throw std::bad_alloc();
         }
-        room_ = {reinterpret_cast<uint8_t*>(shelves_.emplace_back(shelfBytes).data()), shelfBytes};
+        // Only a launch that has filled one is likely to fill large pages.
+        const auto use = shelves_.empty() ? Reservation::Use::Sparse : Reservation::Use::Dense;
+        shelves_.push_back(memory_.scratch.take(ScratchMemory::Purpose::Copies, shelfBytes, use));
+        room_ = {reinterpret_cast<uint8_t*>(shelves_.back().memory->data()), shelfBytes};
     }
     const std::span copy = room_.first(count);
     room_ = room_.subspan(count);

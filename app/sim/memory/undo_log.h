@@ -3,8 +3,6 @@
 #include "sim/memory/byte_marks.h"
 #include "sim/memory/device_memory.h"
 
-#include <deque>
-
 namespace atlas::sim {
 
 /// Keeps pages of global memory as they were before a launch, so that it can start again. Host threads may share one.
@@ -13,6 +11,9 @@ public:
     static constexpr uint64_t pageBytes = 1 << 15;
 
     explicit UndoLog(DeviceMemory& memory) : memory_(memory) {}
+    UndoLog(const UndoLog&) = delete;
+    UndoLog& operator=(const UndoLog&) = delete;
+    ~UndoLog();
 
     /// Before the first store to the page of that number. Throws std::bad_alloc past limits::undoneBytes.
     void keep(uint64_t page);
@@ -34,7 +35,7 @@ private:
     DeviceMemory& memory_;
     std::mutex mutex_;
     std::map<uint64_t, std::vector<Piece>> pages_;
-    std::deque<Reservation> shelves_; ///< For the copies. From the heap, they would stay with each thread's allocator.
+    std::vector<ScratchMemory::Piece> shelves_; ///< For the copies. From the heap, they would stay with each thread's allocator.
     std::span<uint8_t> room_;         ///< On the last shelf.
 };
 

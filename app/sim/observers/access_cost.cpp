@@ -100,24 +100,19 @@ LaneMask oneLaneForEach(uint32_t unit, const Access& access, LaneMask lanes) {
 }
 
 uint32_t mostLanesInABank(const Access& access, LaneMask lanes) {
+    std::array<uint8_t, bankCount> counts{};
     uint8_t most = 0;
-    workWith(bestHostIsa(), [&] {
-        const LaneKeys<uint8_t> banks([&](int lane) -> uint8_t {
-            const uint32_t idle = -static_cast<uint32_t>((lanes & laneBit[lane]) == 0);
-            return static_cast<uint32_t>(access.addresses[lane]) / bankBytes % bankCount | idle;
-        });
-        Lanes<uint8_t> ranks;
-        banks.findRanks(ranks);
-        for (int lane = 0; lane < warpSize; ++lane) {
-            const auto isActive = static_cast<uint8_t>(-static_cast<int>(banks[lane] != LaneKeys<uint8_t>::largest));
-            most = std::max<uint8_t>(most, (ranks[lane] + 1) & isActive);
-        }
-    });
+    forEachLane(lanes, [&](int lane) { most = std::max(most, ++counts[access.addresses[lane] / bankBytes % bankCount]); });
     return most;
 }
 
 /// The most different words that any one bank must deliver to these lanes.
 uint32_t busiestBank(const Access& access, LaneMask lanes) {
+    uint32_t banks = 0;
+    forEachLane(lanes, [&](int lane) { banks |= 1U << (access.addresses[lane] / bankBytes % bankCount); });
+    if (countLanes(banks) == countLanes(lanes)) {
+        return fewestPassesFor(lanes);
+    }
     // A wide access is aligned, so where two of them meet in any bank they meet in their first.
     return mostLanesInABank(access, oneLaneForEach(bankBytes, access, lanes));
 }

@@ -135,7 +135,7 @@ void checkEpilogues(cudaDataType type) {
     });
     f.run(CUBLASLT_EPILOGUE_RELU_AUX_BIAS);
     f.run(CUBLASLT_EPILOGUE_DRELU);
-    f.expect("ReLU's gradient", f.d, m * n, [&](int i) { return f.biased(i) > 0 ? f.product(i) : 0; });
+    f.expect("ReLU's gradient", f.d, m * n, [&](int i) { return f.biased(i) >= 0 ? f.product(i) : 0; });
 
     Fused<T, T> g(type, type, false);
     g.run(CUBLASLT_EPILOGUE_BGRADA);
