@@ -56,7 +56,8 @@ void SimulatedGpu::beginCapture(Stream& stream, cudaStreamCaptureMode mode, Grap
 
 void SimulatedGpu::capture(Stream& stream, const Command& command) {
     CapturePoint& point = stream.captured;
-    if (const auto* const wait = std::get_if<WaitCommand>(&command.work); wait && !(wait->isExternal && point.capture)) {
+    if (const auto* const wait = std::get_if<WaitCommand>(&command.work);
+        wait && !(wait->isExternal && point.capture)) {
         const CapturePoint& other = wait->event->captured;
         require(!wait->event->recorded || other.capture, cudaErrorStreamCaptureIsolation);
         require(&stream != &defaultStream_, cudaErrorStreamCaptureUnsupported);

@@ -38,7 +38,8 @@ bool isIdempotent(const std::vector<sim::BufferUse>& uses) {
 
 uint64_t heldBytesOf(const launch::LaunchResult& result) {
     const sim::MemoryUse& use = result.outcome.memoryUse;
-    const size_t ranges = use.reads.size() + use.writes.size() + use.rewrites.size() + use.atomics.size() + use.flags.size();
+    const size_t ranges =
+        use.reads.size() + use.writes.size() + use.rewrites.size() + use.atomics.size() + use.flags.size();
     return ranges * sizeof(sim::ByteRange) + result.outcome.printed.size();
 }
 
@@ -103,9 +104,8 @@ void Replays::record(const std::string& key, const std::function<Run()>& work) {
     Entry& entry = entries_[key];
     forget(entry);
     ++entry.runs;
-    const bool startsAsLeft = entry.runs > 1 && std::ranges::all_of(std::views::iota(size_t{0}, entry.uses.size()), [&](size_t use) {
-        return isAsLeft(entry, use);
-    });
+    const bool startsAsLeft = entry.runs > 1 && std::ranges::all_of(std::views::iota(size_t{0}, entry.uses.size()),
+                                                                    [&](size_t use) { return isAsLeft(entry, use); });
     const bool needsCopies = entry.runs > 1 && !(startsAsLeft && isIdempotent(entry.uses));
     const auto mayChange = [&](size_t use) { return entry.uses[use].writes() || !isAsLeft(entry, use); };
     const bool hasCopies = needsCopies && std::has_single_bit(entry.runs) && noteOperands(entry, mayChange);

@@ -46,7 +46,8 @@ sim::MemoryUse memoryUseOf(const launch::LibraryCall& call) {
 /// Otherwise it only orders or holds other work.
 bool isWork(const Command& command) {
     return !std::holds_alternative<WaitCommand>(command.work) && !std::holds_alternative<RecordCommand>(command.work) &&
-           !std::holds_alternative<EmptyCommand>(command.work) && !std::holds_alternative<SubgraphCommand>(command.work);
+           !std::holds_alternative<EmptyCommand>(command.work) &&
+           !std::holds_alternative<SubgraphCommand>(command.work);
 }
 
 } // namespace

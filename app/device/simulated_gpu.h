@@ -81,8 +81,7 @@ public:
     void synchronize(Stream& stream);
     const PendingWork& pending() const { return pending_; }
 
-    void beginCapture(Stream& stream, cudaStreamCaptureMode mode = cudaStreamCaptureModeGlobal,
-                      Graph* into = nullptr);
+    void beginCapture(Stream& stream, cudaStreamCaptureMode mode = cudaStreamCaptureModeGlobal, Graph* into = nullptr);
     Graph& endCapture(Stream& stream);
     /// Of the calling thread: whether captures forbid it the calls that cannot be captured. Gives the old one.
     cudaStreamCaptureMode exchangeCaptureMode(cudaStreamCaptureMode mode);

@@ -29,8 +29,10 @@ BlasCall::Place<std::byte> BlasCall::bytes(const char* name, const void* start, 
                                            int columns, int leading, Use use) {
     require(rows >= 0 && columns >= 0);
     if (leading < std::max(rows, 1)) {
-        refuse(Status::InvalidValue, name + (" has " + std::to_string(rows)) + " rows as it is stored, but a leading dimension of " + std::to_string(leading) +
-                        ". cuBLAS stores a matrix by columns, so that is the distance from one column to the next.");
+        refuse(Status::InvalidValue,
+               name + (" has " + std::to_string(rows)) + " rows as it is stored, but a leading dimension of " +
+                   std::to_string(leading) +
+                   ". cuBLAS stores a matrix by columns, so that is the distance from one column to the next.");
     }
     identifyBy(start, rows, columns, leading);
     launch::LibraryCall::Operand operand{

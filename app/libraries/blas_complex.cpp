@@ -65,7 +65,8 @@ Status cublasCsscal_v2(const Handle* handle, int n, const float* alpha, ComplexS
     return scale<cblas_csscal>({handle, "cublasCsscal"}, n, alpha, x, step);
 }
 
-Status cublasCaxpy_v2(const Handle* handle, int n, const ComplexSingle* alpha, const ComplexSingle* x, int xStep, ComplexSingle* y, int yStep) {
+Status cublasCaxpy_v2(const Handle* handle, int n, const ComplexSingle* alpha, const ComplexSingle* x, int xStep,
+                      ComplexSingle* y, int yStep) {
     return addScaled<cblas_caxpy>({handle, "cublasCaxpy"}, n, alpha, x, xStep, y, yStep);
 }
 
@@ -77,11 +78,13 @@ Status cublasCswap_v2(const Handle* handle, int n, ComplexSingle* x, int xStep, 
     return swapVectors<cblas_cswap>({handle, "cublasCswap"}, n, x, xStep, y, yStep);
 }
 
-Status cublasCdotu_v2(const Handle* handle, int n, const ComplexSingle* x, int xStep, const ComplexSingle* y, int yStep, ComplexSingle* result) {
+Status cublasCdotu_v2(const Handle* handle, int n, const ComplexSingle* x, int xStep, const ComplexSingle* y, int yStep,
+                      ComplexSingle* result) {
     return dot<complexDot<cblas_cdotu_sub, ComplexSingle>>({handle, "cublasCdotu"}, n, x, xStep, y, yStep, result);
 }
 
-Status cublasCdotc_v2(const Handle* handle, int n, const ComplexSingle* x, int xStep, const ComplexSingle* y, int yStep, ComplexSingle* result) {
+Status cublasCdotc_v2(const Handle* handle, int n, const ComplexSingle* x, int xStep, const ComplexSingle* y, int yStep,
+                      ComplexSingle* result) {
     return dot<complexDot<cblas_cdotc_sub, ComplexSingle>>({handle, "cublasCdotc"}, n, x, xStep, y, yStep, result);
 }
 
@@ -101,16 +104,26 @@ Status cublasIcamin_v2(const Handle* handle, int n, const ComplexSingle* x, int 
     return findExtreme<cblas_icamin>({handle, "cublasIcamin"}, n, x, step, result);
 }
 
-Status cublasCgemv_v2(const Handle* handle, int operation, int m, int n, const ComplexSingle* alpha, const ComplexSingle* a, int leading, const ComplexSingle* x, int xStep, const ComplexSingle* beta, ComplexSingle* y, int yStep) {
-    return multiplyVector<cblas_cgemv>({handle, "cublasCgemv"}, operation, m, n, alpha, a, leading, x, xStep, beta, y, yStep);
+Status cublasCgemv_v2(const Handle* handle, int operation, int m, int n, const ComplexSingle* alpha,
+                      const ComplexSingle* a, int leading, const ComplexSingle* x, int xStep, const ComplexSingle* beta,
+                      ComplexSingle* y, int yStep) {
+    return multiplyVector<cblas_cgemv>({handle, "cublasCgemv"}, operation, m, n, alpha, a, leading, x, xStep, beta, y,
+                                       yStep);
 }
 
-Status cublasCgemm_v2(const Handle* handle, int ofA, int ofB, int m, int n, int k, const ComplexSingle* alpha, const ComplexSingle* a, int lda, const ComplexSingle* b, int ldb, const ComplexSingle* beta, ComplexSingle* c, int ldc) {
-    return multiplyComplex<cblas_cgemm>({handle, "cublasCgemm"}, m, n, k, alpha, {a, lda, ofA}, {b, ldb, ofB}, beta, {c, ldc});
+Status cublasCgemm_v2(const Handle* handle, int ofA, int ofB, int m, int n, int k, const ComplexSingle* alpha,
+                      const ComplexSingle* a, int lda, const ComplexSingle* b, int ldb, const ComplexSingle* beta,
+                      ComplexSingle* c, int ldc) {
+    return multiplyComplex<cblas_cgemm>({handle, "cublasCgemm"}, m, n, k, alpha, {a, lda, ofA}, {b, ldb, ofB}, beta,
+                                        {c, ldc});
 }
 
-Status cublasCgemmStridedBatched(const Handle* handle, int ofA, int ofB, int m, int n, int k, const ComplexSingle* alpha, const ComplexSingle* a, int lda, int64_t strideA, const ComplexSingle* b, int ldb, int64_t strideB, const ComplexSingle* beta, ComplexSingle* c, int ldc, int64_t strideC, int count) {
-    return multiplyComplex<cblas_cgemm>({handle, "cublasCgemmStridedBatched"}, m, n, k, alpha, {a, lda, ofA, strideA}, {b, ldb, ofB, strideB}, beta, {c, ldc, 0, strideC}, count);
+Status cublasCgemmStridedBatched(const Handle* handle, int ofA, int ofB, int m, int n, int k,
+                                 const ComplexSingle* alpha, const ComplexSingle* a, int lda, int64_t strideA,
+                                 const ComplexSingle* b, int ldb, int64_t strideB, const ComplexSingle* beta,
+                                 ComplexSingle* c, int ldc, int64_t strideC, int count) {
+    return multiplyComplex<cblas_cgemm>({handle, "cublasCgemmStridedBatched"}, m, n, k, alpha, {a, lda, ofA, strideA},
+                                        {b, ldb, ofB, strideB}, beta, {c, ldc, 0, strideC}, count);
 }
 
 Status cublasZscal_v2(const Handle* handle, int n, const ComplexDouble* alpha, ComplexDouble* x, int step) {
@@ -121,7 +134,8 @@ Status cublasZdscal_v2(const Handle* handle, int n, const double* alpha, Complex
     return scale<cblas_zdscal>({handle, "cublasZdscal"}, n, alpha, x, step);
 }
 
-Status cublasZaxpy_v2(const Handle* handle, int n, const ComplexDouble* alpha, const ComplexDouble* x, int xStep, ComplexDouble* y, int yStep) {
+Status cublasZaxpy_v2(const Handle* handle, int n, const ComplexDouble* alpha, const ComplexDouble* x, int xStep,
+                      ComplexDouble* y, int yStep) {
     return addScaled<cblas_zaxpy>({handle, "cublasZaxpy"}, n, alpha, x, xStep, y, yStep);
 }
 
@@ -133,11 +147,13 @@ Status cublasZswap_v2(const Handle* handle, int n, ComplexDouble* x, int xStep, 
     return swapVectors<cblas_zswap>({handle, "cublasZswap"}, n, x, xStep, y, yStep);
 }
 
-Status cublasZdotu_v2(const Handle* handle, int n, const ComplexDouble* x, int xStep, const ComplexDouble* y, int yStep, ComplexDouble* result) {
+Status cublasZdotu_v2(const Handle* handle, int n, const ComplexDouble* x, int xStep, const ComplexDouble* y, int yStep,
+                      ComplexDouble* result) {
     return dot<complexDot<cblas_zdotu_sub, ComplexDouble>>({handle, "cublasZdotu"}, n, x, xStep, y, yStep, result);
 }
 
-Status cublasZdotc_v2(const Handle* handle, int n, const ComplexDouble* x, int xStep, const ComplexDouble* y, int yStep, ComplexDouble* result) {
+Status cublasZdotc_v2(const Handle* handle, int n, const ComplexDouble* x, int xStep, const ComplexDouble* y, int yStep,
+                      ComplexDouble* result) {
     return dot<complexDot<cblas_zdotc_sub, ComplexDouble>>({handle, "cublasZdotc"}, n, x, xStep, y, yStep, result);
 }
 
@@ -157,16 +173,26 @@ Status cublasIzamin_v2(const Handle* handle, int n, const ComplexDouble* x, int 
     return findExtreme<cblas_izamin>({handle, "cublasIzamin"}, n, x, step, result);
 }
 
-Status cublasZgemv_v2(const Handle* handle, int operation, int m, int n, const ComplexDouble* alpha, const ComplexDouble* a, int leading, const ComplexDouble* x, int xStep, const ComplexDouble* beta, ComplexDouble* y, int yStep) {
-    return multiplyVector<cblas_zgemv>({handle, "cublasZgemv"}, operation, m, n, alpha, a, leading, x, xStep, beta, y, yStep);
+Status cublasZgemv_v2(const Handle* handle, int operation, int m, int n, const ComplexDouble* alpha,
+                      const ComplexDouble* a, int leading, const ComplexDouble* x, int xStep, const ComplexDouble* beta,
+                      ComplexDouble* y, int yStep) {
+    return multiplyVector<cblas_zgemv>({handle, "cublasZgemv"}, operation, m, n, alpha, a, leading, x, xStep, beta, y,
+                                       yStep);
 }
 
-Status cublasZgemm_v2(const Handle* handle, int ofA, int ofB, int m, int n, int k, const ComplexDouble* alpha, const ComplexDouble* a, int lda, const ComplexDouble* b, int ldb, const ComplexDouble* beta, ComplexDouble* c, int ldc) {
-    return multiplyComplex<cblas_zgemm>({handle, "cublasZgemm"}, m, n, k, alpha, {a, lda, ofA}, {b, ldb, ofB}, beta, {c, ldc});
+Status cublasZgemm_v2(const Handle* handle, int ofA, int ofB, int m, int n, int k, const ComplexDouble* alpha,
+                      const ComplexDouble* a, int lda, const ComplexDouble* b, int ldb, const ComplexDouble* beta,
+                      ComplexDouble* c, int ldc) {
+    return multiplyComplex<cblas_zgemm>({handle, "cublasZgemm"}, m, n, k, alpha, {a, lda, ofA}, {b, ldb, ofB}, beta,
+                                        {c, ldc});
 }
 
-Status cublasZgemmStridedBatched(const Handle* handle, int ofA, int ofB, int m, int n, int k, const ComplexDouble* alpha, const ComplexDouble* a, int lda, int64_t strideA, const ComplexDouble* b, int ldb, int64_t strideB, const ComplexDouble* beta, ComplexDouble* c, int ldc, int64_t strideC, int count) {
-    return multiplyComplex<cblas_zgemm>({handle, "cublasZgemmStridedBatched"}, m, n, k, alpha, {a, lda, ofA, strideA}, {b, ldb, ofB, strideB}, beta, {c, ldc, 0, strideC}, count);
+Status cublasZgemmStridedBatched(const Handle* handle, int ofA, int ofB, int m, int n, int k,
+                                 const ComplexDouble* alpha, const ComplexDouble* a, int lda, int64_t strideA,
+                                 const ComplexDouble* b, int ldb, int64_t strideB, const ComplexDouble* beta,
+                                 ComplexDouble* c, int ldc, int64_t strideC, int count) {
+    return multiplyComplex<cblas_zgemm>({handle, "cublasZgemmStridedBatched"}, m, n, k, alpha, {a, lda, ofA, strideA},
+                                        {b, ldb, ofB, strideB}, beta, {c, ldc, 0, strideC}, count);
 }
 }
 // NOLINTEND(readability-identifier-naming, readability-non-const-parameter)

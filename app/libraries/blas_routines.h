@@ -39,8 +39,9 @@ Status addScaled(BlasCall call, int n, const T* alpha, const T* x, int xStep, T*
     const auto factor = call.scalar("alpha", alpha);
     const auto from = call.vector("x", x, n, xStep);
     const auto to = call.vector("y", y, n, yStep, Use::Update);
-    return call.submit<T>(2.0 * n,
-                          [=](Memory memory) { Routine(n, asArgument(factor(memory)), from(memory), xStep, to(memory), yStep); });
+    return call.submit<T>(2.0 * n, [=](Memory memory) {
+        Routine(n, asArgument(factor(memory)), from(memory), xStep, to(memory), yStep);
+    });
 }
 
 template <auto Routine, typename T>
@@ -103,8 +104,8 @@ Status multiplyVector(BlasCall call, int transposes, int m, int n, const T* alph
     const int length = transposes == 0 ? m : n;
     const auto to = call.vector("y", y, length, yStep, kept.useOfScaled());
     return call.submit<T>(2.0 * m * n, [=](Memory memory) {
-        Routine(CblasColMajor, transpositionOf(transposes), m, n, asArgument(factor(memory)), matrix(memory),
-                leading, from(memory), xStep, asArgument(kept(memory)), to(memory), yStep);
+        Routine(CblasColMajor, transpositionOf(transposes), m, n, asArgument(factor(memory)), matrix(memory), leading,
+                from(memory), xStep, asArgument(kept(memory)), to(memory), yStep);
     });
 }
 
@@ -117,8 +118,8 @@ Status addOuterProduct(BlasCall call, int m, int n, const T* alpha, const T* x, 
     const auto row = call.vector("y", y, n, yStep);
     const auto matrix = call.matrix("A", a, m, n, leading, Use::Update);
     return call.submit<T>(2.0 * m * n, [=](Memory memory) {
-        Routine(CblasColMajor, m, n, asArgument(factor(memory)), column(memory), xStep, row(memory), yStep, matrix(memory),
-                leading);
+        Routine(CblasColMajor, m, n, asArgument(factor(memory)), column(memory), xStep, row(memory), yStep,
+                matrix(memory), leading);
     });
 }
 

@@ -97,7 +97,8 @@ Status cublasDotEx(const Handle* handle, int n, const void* x, Element ofX, int 
     BlasCall call(handle, "cublasDotEx");
     const TypedVector one(call, "x", x, ofX, n, xStep);
     const TypedVector other(call, "y", y, ofY, n, yStep);
-    return reduceTo(ofResult, call, n, result, [=](BlasCall::Memory memory) { return typedDot(memory, n, one, other); });
+    return reduceTo(ofResult, call, n, result,
+                    [=](BlasCall::Memory memory) { return typedDot(memory, n, one, other); });
 }
 
 Status cublasNrm2Ex(const Handle* handle, int n, const void* x, Element ofX, int step, void* result, Element ofResult) {

@@ -16,9 +16,9 @@ ptx::Type pairTypeOf(Element element) {
 
 size_t bytesOf(Element element) {
     using enum Element;
-    static const std::map<Element, size_t> sizes{{Single, 4},        {Double, 8},         {Half, 2},  {Int8, 1},
-                                                 {ComplexSingle, 8}, {ComplexDouble, 16}, {Int32, 4}, {BrainFloat, 2},
-                                                 {E4M3, 1},          {E5M2, 1}};
+    static const std::map<Element, size_t> sizes{
+        {Single, 4},         {Double, 8}, {Half, 2},       {Int8, 1}, {ComplexSingle, 8},
+        {ComplexDouble, 16}, {Int32, 4},  {BrainFloat, 2}, {E4M3, 1}, {E5M2, 1}};
     return sizes.contains(element) ? sizes.at(element) : 0;
 }
 

@@ -37,32 +37,22 @@ Field fieldOf(T& value) {
 // By the numbers of NVIDIA's attributes.
 
 std::map<int, Field> fieldsOf(LtLayout& layout) {
-    return {{0, fieldOf(layout.element)}, {1, fieldOf(layout.order)},      {2, fieldOf(layout.rows)},
-            {3, fieldOf(layout.columns)}, {4, fieldOf(layout.leading)},    {5, fieldOf(layout.batchCount)},
+    return {{0, fieldOf(layout.element)},    {1, fieldOf(layout.order)},   {2, fieldOf(layout.rows)},
+            {3, fieldOf(layout.columns)},    {4, fieldOf(layout.leading)}, {5, fieldOf(layout.batchCount)},
             {6, fieldOf(layout.batchStride)}};
 }
 
 std::map<int, Field> fieldsOf(LtOperation& operation) {
-    return {{0, fieldOf(operation.computation)},
-            {1, fieldOf(operation.scalars)},
-            {2, fieldOf(operation.pointerMode)},
-            {3, fieldOf(operation.transposesA)},
-            {4, fieldOf(operation.transposesB)},
-            {5, fieldOf(operation.transposesC)},
-            {7, fieldOf(operation.epilogue)},
-            {8, fieldOf(operation.bias)},
-            {10, fieldOf(operation.biasStride)},
-            {11, fieldOf(operation.auxiliary)},
-            {12, fieldOf(operation.auxiliaryLeading)},
-            {13, fieldOf(operation.auxiliaryStride)},
-            {15, fieldOf(operation.smCount)},
-            {17, fieldOf(operation.scaleOfA)},
-            {18, fieldOf(operation.scaleOfB)},
-            {19, fieldOf(operation.scaleOfC)},
-            {20, fieldOf(operation.scaleOfD)},
-            {21, fieldOf(operation.largestOfD)},
-            {22, fieldOf(operation.auxiliaryElement)},
-            {25, fieldOf(operation.accumulatesQuickly)},
+    return {{0, fieldOf(operation.computation)},       {1, fieldOf(operation.scalars)},
+            {2, fieldOf(operation.pointerMode)},       {3, fieldOf(operation.transposesA)},
+            {4, fieldOf(operation.transposesB)},       {5, fieldOf(operation.transposesC)},
+            {7, fieldOf(operation.epilogue)},          {8, fieldOf(operation.bias)},
+            {10, fieldOf(operation.biasStride)},       {11, fieldOf(operation.auxiliary)},
+            {12, fieldOf(operation.auxiliaryLeading)}, {13, fieldOf(operation.auxiliaryStride)},
+            {15, fieldOf(operation.smCount)},          {17, fieldOf(operation.scaleOfA)},
+            {18, fieldOf(operation.scaleOfB)},         {19, fieldOf(operation.scaleOfC)},
+            {20, fieldOf(operation.scaleOfD)},         {21, fieldOf(operation.largestOfD)},
+            {22, fieldOf(operation.auxiliaryElement)}, {25, fieldOf(operation.accumulatesQuickly)},
             {26, fieldOf(operation.biasElement)}};
 }
 
@@ -138,11 +128,13 @@ Status destroy(const Descriptor* descriptor) {
 // NOLINTBEGIN(readability-identifier-naming): the names are NVIDIA's.
 extern "C" {
 
-Status cublasLtMatrixLayoutCreate(LtLayout** handle, Element element, uint64_t rows, uint64_t columns, int64_t leading) {
+Status cublasLtMatrixLayoutCreate(LtLayout** handle, Element element, uint64_t rows, uint64_t columns,
+                                  int64_t leading) {
     return create(handle, {.element = element, .rows = rows, .columns = columns, .leading = leading});
 }
 
-Status cublasLtMatrixLayoutInit_internal(LtLayout* layout, size_t, Element element, uint64_t rows, uint64_t columns, int64_t leading) {
+Status cublasLtMatrixLayoutInit_internal(LtLayout* layout, size_t, Element element, uint64_t rows, uint64_t columns,
+                                         int64_t leading) {
     return initialise(layout, {.element = element, .rows = rows, .columns = columns, .leading = leading});
 }
 
@@ -194,7 +186,8 @@ Status cublasLtMatmulPreferenceSetAttribute(LtPreference* preference, int attrib
     return setField(preference, attribute, value, bytes);
 }
 
-Status cublasLtMatmulPreferenceGetAttribute(LtPreference* preference, int attribute, void* value, size_t room, size_t* bytes) {
+Status cublasLtMatmulPreferenceGetAttribute(LtPreference* preference, int attribute, void* value, size_t room,
+                                            size_t* bytes) {
     return getField(preference, attribute, value, room, bytes);
 }
 

@@ -69,7 +69,8 @@ public:
         call.require((bias_.rows == 0 || bias_.start) && (auxiliary_.rows == 0 || auxiliary_.start));
         if (bias_.rows == 0 && operation.bias) {
             call.refuse(Status::InvalidValue, "it has a bias pointer, but its epilogue has no use for one.");
-        } else if (operation.has(LtOperation::Relu | LtOperation::Gelu) && auxiliary_.rows == 0 && operation.auxiliary) {
+        } else if (operation.has(LtOperation::Relu | LtOperation::Gelu) && auxiliary_.rows == 0 &&
+                   operation.auxiliary) {
             call.refuse(Status::NotSupported, "it has an auxiliary pointer, but its epilogue is not an AUX one.");
         }
         call.identifyBy(operation.epilogue);
@@ -144,11 +145,17 @@ private:
         }
         const auto leading = static_cast<int>(operation_.auxiliaryLeading);
         if (operation_.has(Relu | ReluGradient)) {
-            return {operation_.auxiliary, Element::Int8, leading / 8, 0, operation_.auxiliaryStride / 8, (m_ + 7) / 8, n_};
+            return {operation_.auxiliary,           Element::Int8, leading / 8, 0,
+                    operation_.auxiliaryStride / 8, (m_ + 7) / 8,  n_};
         }
         const bool hasOwnType = operation_.auxiliaryElement != LtOperation::unsetType;
-        return {operation_.auxiliary, hasOwnType ? operation_.auxiliaryElement : d_.element, leading, 0,
-                operation_.auxiliaryStride, m_, n_};
+        return {operation_.auxiliary,
+                hasOwnType ? operation_.auxiliaryElement : d_.element,
+                leading,
+                0,
+                operation_.auxiliaryStride,
+                m_,
+                n_};
     }
 
     double activated(double x, const HostMatrix& auxiliary, int row, int column) const {
@@ -185,7 +192,8 @@ private:
         const HostMatrix auxiliary{auxiliary_, member.auxiliary(memory)};
 
         const bool isWide = a_.element == Element::Double || a_.element == Element::Int8;
-        const Matrix packed{.element = isWide ? Element::Double : Element::Single, .leading = m_, .rows = m_, .columns = n_};
+        const Matrix packed{
+            .element = isWide ? Element::Double : Element::Single, .leading = m_, .rows = m_, .columns = n_};
         std::vector<std::byte> room(bytesOf(packed.element) * m_ * n_);
         const HostMatrix product{packed, room.data()};
         multiplyOnHost(alpha_(memory) * scale(0) * scale(1), a, b, 0, product);
@@ -260,5 +268,6 @@ extern "C" Status cublasLtMatmul(const Handle* handle, const LtOperation* operat
         product.addMember(call, number);
     }
     call.allowReplay();
-    return call.submit(product.flops(), arithmeticFor(ofA->element, isFastComputation(operation->computation)), product);
+    return call.submit(product.flops(), arithmeticFor(ofA->element, isFastComputation(operation->computation)),
+                       product);
 }

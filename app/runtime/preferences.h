@@ -20,9 +20,9 @@ struct Preferences {
     };
 
     cudaFuncCache cacheConfig = cudaFuncCachePreferNone;
-    std::map<const void*, unsigned> hostFlags; ///< By allocation.
+    std::map<const void*, unsigned> hostFlags;                                           ///< By allocation.
     std::map<std::pair<int, cudaLaunchAttributeID>, cudaLaunchAttributeValue> ofStreams; ///< By the stream's number.
-    std::vector<Advice> advice; ///< The latest is last.
+    std::vector<Advice> advice;                                                          ///< The latest is last.
 };
 
 } // namespace atlas::runtime

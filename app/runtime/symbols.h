@@ -28,7 +28,9 @@ public:
     // These throw Refusal.
     device::Function& function(const void* stub);
     sim::Buffer& variable(const void* shadow);
-    void* addressOf(const void* shadow, size_t offset) { return device::pointerTo(variable(shadow).address() + offset); }
+    void* addressOf(const void* shadow, size_t offset) {
+        return device::pointerTo(variable(shadow).address() + offset);
+    }
     const void* stubOf(const device::Function& function) const;
 
 private:

@@ -63,10 +63,10 @@ struct Operation {
     uint8_t elements = 1;
     bool wideAddress = true;
     bool accumulates = false; ///< As its instruction.
-    bool isAffine = false; ///< Its address is `base`, plus offsets that are the same in every block.
-    uint32_t site = 0;     ///< Of a load or a store: its number among them.
-    Slot base = 0;         ///< Among the block's bases: see OptimisedCode.
-    Slot knownPattern = 0; ///< Where each warp keeps the AddressPattern of those offsets.
+    bool isAffine = false;    ///< Its address is `base`, plus offsets that are the same in every block.
+    uint32_t site = 0;        ///< Of a load or a store: its number among them.
+    Slot base = 0;            ///< Among the block's bases: see OptimisedCode.
+    Slot knownPattern = 0;    ///< Where each warp keeps the AddressPattern of those offsets.
 };
 
 /// The part of an SM that executes an instruction. `Folded` is for those that become another's operand in machine code.
@@ -148,7 +148,7 @@ struct BasicBlock {
     uint32_t next = 0;
     uint32_t target = 0;
     bool suitsLockstep = false; ///< In OptimisedCode: it only computes, loads from buffers, and branches.
-    bool drawsTicket = false; ///< It takes the next piece of work from a queue that all blocks share.
+    bool drawsTicket = false;   ///< It takes the next piece of work from a queue that all blocks share.
 
     bool isConditional() const { return ending != Ending::None && (guard.slot != 0 || guard.flip != 0); }
     bool reachesNext() const { return isConditional() || (ending != Ending::Branch && ending != Ending::Exit); }
@@ -288,7 +288,7 @@ struct Kernel {
     std::vector<std::vector<uint32_t>> jumpTables;
     std::vector<std::shared_ptr<const void>> payloads; ///< Operands that are more than an operation has slots for.
     std::vector<ChildKernel> childKernels;
-    int barriers = 0;                 ///< One more than the highest number of a barrier that it may use.
+    int barriers = 0; ///< One more than the highest number of a barrier that it may use.
     BlockOrder blockOrder = BlockOrder::Free;
     uint64_t writtenParameters = 0; ///< A bit for each through which it may write.
 
@@ -303,7 +303,8 @@ struct Kernel {
     Slot framePointer = 0;
     Slot allocated = 0; ///< The bytes that alloca has taken from the end of local memory.
     Slot exchange = 0;  ///< Where lanes leave a value for a shuffle or a vote.
-    std::vector<std::pair<Slot, uint32_t>> unsetRegisters; ///< Those that it may read before it writes, with their bytes.
+    std::vector<std::pair<Slot, uint32_t>>
+        unsetRegisters; ///< Those that it may read before it writes, with their bytes.
     std::vector<Constant> constants;
     std::vector<std::pair<const SpecialRegister*, Slot>> specialRegisters;
 

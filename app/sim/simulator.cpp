@@ -85,7 +85,8 @@ Outcome simulate(const hardware::Device& device, const Kernel& kernel, Launch la
         return outcome;
     }
     const Grid grid{device, kernel, launch, memory, options};
-    const bool suitsThreads = options.jobs > 1 && kernel.blockOrder != BlockOrder::Matters && launch.clusters().count() > 2;
+    const bool suitsThreads =
+        options.jobs > 1 && kernel.blockOrder != BlockOrder::Matters && launch.clusters().count() > 2;
     if (options.sample && !options.weighsThreads) {
         if (auto outcome = Execution(grid, occupancy).sampled()) {
             return *outcome;

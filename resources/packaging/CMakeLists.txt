@@ -33,8 +33,8 @@ install(FILES ${PROJECT_BINARY_DIR}/app/main/gpu-atlas.1 DESTINATION share/man/m
 install(FILES ${PROJECT_BINARY_DIR}/app/main/completion.bash DESTINATION share/bash-completion/completions RENAME gpu-atlas)
 
 # The notices of what is copied or compiled in. `copyright` names each of these too.
-foreach(package libjs-katex libcli11-dev libcereal-dev libseccomp-dev libtomlplusplus-dev libutf8proc-dev
-        nlohmann-json3-dev zlib1g-dev)
+foreach(package libjs-katex libcli11-dev libcereal-dev libhwy-dev libseccomp-dev libtomlplusplus-dev
+        libutf8proc-dev nlohmann-json3-dev zlib1g-dev)
     if(EXISTS /usr/share/doc/${package}/copyright)
         configure_file(/usr/share/doc/${package}/copyright ${ATLAS_DATA_DIR}/notices/${package}.txt COPYONLY)
     endif()

@@ -98,7 +98,8 @@ double timeOf(const Workload& work, const std::optional<sim::Options>& options, 
 }
 
 void compareInstructionSets(Report& report) {
-    for (const Workload& work : {Workload{"tensorProducts", 0, 1 << 16, {256}, {32}}, {"softplus", many, many, {many / 256}, {256}}}) {
+    for (const Workload& work :
+         {Workload{"tensorProducts", 0, 1 << 16, {256}, {32}}, {"softplus", many, many, {many / 256}, {256}}}) {
         std::vector<float> result;
         const sim::Options options{.timing = false};
         const double narrow = timeOf(work, options, result, sim::HostIsa::Avx2);

@@ -49,8 +49,9 @@ int main() {
 })");
         const Output output = gpuAtlas({"run", folder / "a.cu"});
         QCOMPARE(output.status, 1);
-        for (const char* finding : {"8: error: host-pointer", "9: error: bad-copy", "10: error: uninitialized-read",
-                                    "11: error: invalid-launch", "15: error: invalid-launch", "16: error: missing-wait"}) {
+        for (const char* finding :
+             {"8: error: host-pointer", "9: error: bad-copy", "10: error: uninitialized-read",
+              "11: error: invalid-launch", "15: error: invalid-launch", "16: error: missing-wait"}) {
             VERIFY_CONTAINS(output.err, std::string("a.cu:") + finding);
         }
     }

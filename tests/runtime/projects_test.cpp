@@ -69,7 +69,8 @@ set_target_properties(answer PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
 
     void aLackingCallInHostCodeIsAtItsLine() {
         const Scratch project;
-        project.write("main.cpp", "extern \"C\" int cudaIpcCloseMemHandle(void*);\nint main() {\n    return cudaIpcCloseMemHandle(nullptr);\n}\n");
+        project.write("main.cpp", "extern \"C\" int cudaIpcCloseMemHandle(void*);\nint main() {\n    return "
+                                  "cudaIpcCloseMemHandle(nullptr);\n}\n");
         project.write("Makefile", "app:\n\tg++ -O2 -c main.cpp\n\tnvcc main.o -o app\n");
         VERIFY_CONTAINS(gpuAtlas({"run", project / "Makefile"}).err, "main.cpp:3: error: unsupported");
     }

@@ -131,7 +131,8 @@ private Q_SLOTS:
             halfway = thread < 1501 * 32 ? sum : halfway;
         }
         // A look at the sum must see all that came before it, so that launch runs in order.
-        const std::string look = "setp.eq.u32 %p0, %r1, 48000; @%p0 ld.global.f32 %r3, [%out]; @%p0 st.global.f32 [%out+4], %r3;";
+        const std::string look =
+            "setp.eq.u32 %p0, %r1, 48000; @%p0 ld.global.f32 %r3, [%out]; @%p0 st.global.f32 [%out+4], %r3;";
         for (const bool looks : {false, true}) {
             Simulation gpu(kernelWith(add + (looks ? look : "")));
             gpu.options = {.jobs = 4};
@@ -143,9 +144,10 @@ private Q_SLOTS:
     }
 
     void whatABlockNeverSetIsNotLeftFromAnother() {
-        Simulation gpu(kernelWith(".shared .b32 word; mov.u32 %r0, %ctaid.x; and.b32 %r1, %r0, 1; setp.eq.u32 %p0, %r1, 0;"
-                                  "@%p0 mov.u32 %r2, 7; @%p0 st.shared.u32 [word], 100; ld.shared.u32 %r3, [word];"
-                                  "add.u32 %r4, %r2, %r3; mad.wide.u32 %d0, %r0, 4, %out; st.global.u32 [%d0], %r4;"));
+        Simulation gpu(
+            kernelWith(".shared .b32 word; mov.u32 %r0, %ctaid.x; and.b32 %r1, %r0, 1; setp.eq.u32 %p0, %r1, 0;"
+                       "@%p0 mov.u32 %r2, 7; @%p0 st.shared.u32 [word], 100; ld.shared.u32 %r3, [word];"
+                       "add.u32 %r4, %r2, %r3; mad.wide.u32 %d0, %r0, 4, %out; st.global.u32 [%d0], %r4;"));
         gpu.options = {.timing = false, .jobs = 3};
         const auto out = gpu.zeros<uint32_t>(500);
         gpu.launch("k", {500}, {1}, out);

@@ -137,7 +137,8 @@ private Q_SLOTS:
         // A fault comes in its warp's own turn.
         gpu.options.watch.reset();
         const auto fewRows = gpu.zeros<uint32_t>(size_t{blocks} * threads);
-        VERIFY_CONTAINS(errorOf([&] { gpu.launch("k", {blocks}, {threads}, fewRows, sums); }), "thread (132, 0, 0) of block (34, 0, 0) reads");
+        VERIFY_CONTAINS(errorOf([&] { gpu.launch("k", {blocks}, {threads}, fewRows, sums); }),
+                        "thread (132, 0, 0) of block (34, 0, 0) reads");
     }
 
     void aFloatAtomicFlushesSubnormals() {

@@ -139,7 +139,8 @@ private Q_SLOTS:
                 for (const bool comesFirst : {false, true}) {
                     std::string body = ".shared .b32 tile[256]; mov.u64 %d0, ";
                     body += space == "shared" ? "tile" : "%out";
-                    body += "; mad.wide.u32 %d0, %t, 4, %d0; st.SPACE.u32 [%d0], 1; st.SPACE.u32 [%d0+384], 1; bar.sync 0;";
+                    body +=
+                        "; mad.wide.u32 %d0, %t, 4, %d0; st.SPACE.u32 [%d0], 1; st.SPACE.u32 [%d0+384], 1; bar.sync 0;";
                     const std::string add = "red.SPACE.add.u32 [%d0], 2;";
                     body += comesFirst ? other + add : add + other;
                     Simulation gpu(kernelWith(replaced(body, "SPACE", space)));

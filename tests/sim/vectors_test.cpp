@@ -17,7 +17,8 @@ private Q_SLOTS:
         std::vector<float> inputs{0, -0.0F, 1, INFINITY, -INFINITY, NAN, 0x1p-140F, -140, 127.5F, 128, 1e30F, -1e30F};
         std::mt19937 random(3);
         while (inputs.size() < 1024) {
-            inputs.push_back(std::ldexp(std::normal_distribution<float>()(random), static_cast<int>(random() % 36) - 18));
+            inputs.push_back(
+                std::ldexp(std::normal_distribution<float>()(random), static_cast<int>(random() % 36) - 18));
         }
         for (const sim::HostIsa isa : hostIsas()) {
             for (const auto& [name, exact] : functions) {

@@ -16,16 +16,30 @@ double arrayLimitOf(cudaDeviceAttr attribute) {
     static const std::map<double, std::set<cudaDeviceAttr>> byLimit{
         {1 << 28, {cudaDevAttrMaxTexture1DLinearWidth}},
         {2'097'120, {cudaDevAttrMaxTexture2DLinearPitch}},
-        {longest, {cudaDevAttrMaxTexture1DWidth, cudaDevAttrMaxTexture2DWidth, cudaDevAttrMaxTexture2DLinearWidth, cudaDevAttrMaxSurface2DWidth}},
+        {longest,
+         {cudaDevAttrMaxTexture1DWidth, cudaDevAttrMaxTexture2DWidth, cudaDevAttrMaxTexture2DLinearWidth,
+          cudaDevAttrMaxSurface2DWidth}},
         {longest / 2, {cudaDevAttrMaxTexture2DHeight, cudaDevAttrMaxSurface2DHeight}},
         {65'000, {cudaDevAttrMaxTexture2DLinearHeight}},
-        {longest / 4, {cudaDevAttrMaxTexture1DLayeredWidth, cudaDevAttrMaxTexture2DLayeredWidth, cudaDevAttrMaxTexture2DLayeredHeight, cudaDevAttrMaxTexture1DMipmappedWidth, cudaDevAttrMaxTexture2DMipmappedWidth, cudaDevAttrMaxTexture2DMipmappedHeight, cudaDevAttrMaxTexture2DGatherWidth, cudaDevAttrMaxTexture2DGatherHeight, cudaDevAttrMaxTextureCubemapWidth, cudaDevAttrMaxTextureCubemapLayeredWidth, cudaDevAttrMaxSurface1DWidth, cudaDevAttrMaxSurface1DLayeredWidth, cudaDevAttrMaxSurface2DLayeredWidth, cudaDevAttrMaxSurface2DLayeredHeight, cudaDevAttrMaxSurfaceCubemapWidth, cudaDevAttrMaxSurfaceCubemapLayeredWidth}},
-        {longest / 8, {cudaDevAttrMaxTexture3DWidth, cudaDevAttrMaxTexture3DHeight, cudaDevAttrMaxTexture3DDepth, cudaDevAttrMaxSurface3DWidth, cudaDevAttrMaxSurface3DHeight, cudaDevAttrMaxSurface3DDepth}},
-        {2048, {cudaDevAttrMaxTexture1DLayeredLayers, cudaDevAttrMaxTexture2DLayeredLayers, cudaDevAttrMaxSurface1DLayeredLayers, cudaDevAttrMaxSurface2DLayeredLayers}},
+        {longest / 4,
+         {cudaDevAttrMaxTexture1DLayeredWidth, cudaDevAttrMaxTexture2DLayeredWidth,
+          cudaDevAttrMaxTexture2DLayeredHeight, cudaDevAttrMaxTexture1DMipmappedWidth,
+          cudaDevAttrMaxTexture2DMipmappedWidth, cudaDevAttrMaxTexture2DMipmappedHeight,
+          cudaDevAttrMaxTexture2DGatherWidth, cudaDevAttrMaxTexture2DGatherHeight, cudaDevAttrMaxTextureCubemapWidth,
+          cudaDevAttrMaxTextureCubemapLayeredWidth, cudaDevAttrMaxSurface1DWidth, cudaDevAttrMaxSurface1DLayeredWidth,
+          cudaDevAttrMaxSurface2DLayeredWidth, cudaDevAttrMaxSurface2DLayeredHeight, cudaDevAttrMaxSurfaceCubemapWidth,
+          cudaDevAttrMaxSurfaceCubemapLayeredWidth}},
+        {longest / 8,
+         {cudaDevAttrMaxTexture3DWidth, cudaDevAttrMaxTexture3DHeight, cudaDevAttrMaxTexture3DDepth,
+          cudaDevAttrMaxSurface3DWidth, cudaDevAttrMaxSurface3DHeight, cudaDevAttrMaxSurface3DDepth}},
+        {2048,
+         {cudaDevAttrMaxTexture1DLayeredLayers, cudaDevAttrMaxTexture2DLayeredLayers,
+          cudaDevAttrMaxSurface1DLayeredLayers, cudaDevAttrMaxSurface2DLayeredLayers}},
         {2046, {cudaDevAttrMaxTextureCubemapLayeredLayers, cudaDevAttrMaxSurfaceCubemapLayeredLayers}},
         {512, {cudaDevAttrTextureAlignment, cudaDevAttrSurfaceAlignment}},
         {32, {cudaDevAttrTexturePitchAlignment}}};
-    const auto found = std::ranges::find_if(byLimit, [&](const auto& entry) { return entry.second.contains(attribute); });
+    const auto found =
+        std::ranges::find_if(byLimit, [&](const auto& entry) { return entry.second.contains(attribute); });
     return found == byLimit.end() ? 0 : found->first;
 }
 
@@ -188,7 +202,8 @@ cudaError_t cudaDeviceCanAccessPeer(int* can, int device, int peer) {
 }
 
 cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned) {
-    return ask([&](Runtime&) { throw device::Refusal(peer == 0 ? cudaErrorPeerAccessUnsupported : cudaErrorInvalidDevice); });
+    return ask(
+        [&](Runtime&) { throw device::Refusal(peer == 0 ? cudaErrorPeerAccessUnsupported : cudaErrorInvalidDevice); });
 }
 
 cudaError_t cudaSetValidDevices(int* devices, int count) {

@@ -70,15 +70,20 @@ Recipe copyNode(const cudaMemcpy3DParms* parameters) {
 }
 
 Recipe copyNode(const void* to, const void* from, size_t bytes, cudaMemcpyKind kind) {
-    return [=](Runtime& runtime) { return runtime.gpu.copyBetween(Rows::range(to, bytes), Rows::range(from, bytes), kind); };
+    return [=](Runtime& runtime) {
+        return runtime.gpu.copyBetween(Rows::range(to, bytes), Rows::range(from, bytes), kind);
+    };
 }
 
 Recipe copyNodeToSymbol(const void* symbol, const void* from, size_t bytes, size_t offset, cudaMemcpyKind kind) {
-    return [=](Runtime& runtime) { return copyNode(runtime.symbols.addressOf(symbol, offset), from, bytes, kind)(runtime); };
+    return [=](Runtime& runtime) {
+        return copyNode(runtime.symbols.addressOf(symbol, offset), from, bytes, kind)(runtime);
+    };
 }
 
 Recipe copyNodeFromSymbol(void* to, const void* symbol, size_t bytes, size_t offset, cudaMemcpyKind kind) {
-    return [=](Runtime& runtime) { return copyNode(to, runtime.symbols.addressOf(symbol, offset), bytes, kind)(runtime); };
+    return
+        [=](Runtime& runtime) { return copyNode(to, runtime.symbols.addressOf(symbol, offset), bytes, kind)(runtime); };
 }
 
 Recipe recordNode(cudaEvent_t event) {
@@ -97,7 +102,8 @@ Recipe conditionalNode(const cudaConditionalNodeParams& parameters) {
     return [=](Runtime& runtime) {
         using enum device::SubgraphCommand::Kind;
         constexpr std::array kinds{If, While, Switch};
-        require(parameters.type < kinds.size() && parameters.size > 0 && runtime.gpu.allocations().holds(parameters.handle));
+        require(parameters.type < kinds.size() && parameters.size > 0 &&
+                runtime.gpu.allocations().holds(parameters.handle));
         const auto kind = kinds[parameters.type];
         require(kind == Switch || parameters.size <= (kind == If ? 2 : 1));
         return device::SubgraphCommand{kind, std::vector<device::Graph>(parameters.size), parameters.handle};
@@ -201,7 +207,8 @@ cudaError_t cudaGraphAddEmptyNode(cudaGraphNode_t* node, cudaGraph_t graph, cons
     return addNode(node, graph, {after, count}, [](Runtime&) { return device::EmptyCommand(); });
 }
 
-cudaError_t cudaGraphAddKernelNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after, size_t count, const cudaKernelNodeParams* parameters) {
+cudaError_t cudaGraphAddKernelNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after, size_t count,
+                                   const cudaKernelNodeParams* parameters) {
     return addNode(node, graph, {after, count}, kernelNode(parameters));
 }
 
@@ -209,11 +216,13 @@ cudaError_t cudaGraphKernelNodeSetParams(cudaGraphNode_t node, const cudaKernelN
     return changeNode(nullptr, node, kernelNode(parameters));
 }
 
-cudaError_t cudaGraphExecKernelNodeSetParams(cudaGraphExec_t instance, cudaGraphNode_t node, const cudaKernelNodeParams* parameters) {
+cudaError_t cudaGraphExecKernelNodeSetParams(cudaGraphExec_t instance, cudaGraphNode_t node,
+                                             const cudaKernelNodeParams* parameters) {
     return changeNode(instance, node, kernelNode(parameters));
 }
 
-cudaError_t cudaGraphAddMemcpyNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after, size_t count, const cudaMemcpy3DParms* parameters) {
+cudaError_t cudaGraphAddMemcpyNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after, size_t count,
+                                   const cudaMemcpy3DParms* parameters) {
     return addNode(node, graph, {after, count}, copyNode(parameters));
 }
 
@@ -221,47 +230,62 @@ cudaError_t cudaGraphMemcpyNodeSetParams(cudaGraphNode_t node, const cudaMemcpy3
     return changeNode(nullptr, node, copyNode(parameters));
 }
 
-cudaError_t cudaGraphExecMemcpyNodeSetParams(cudaGraphExec_t instance, cudaGraphNode_t node, const cudaMemcpy3DParms* parameters) {
+cudaError_t cudaGraphExecMemcpyNodeSetParams(cudaGraphExec_t instance, cudaGraphNode_t node,
+                                             const cudaMemcpy3DParms* parameters) {
     return changeNode(instance, node, copyNode(parameters));
 }
 
-cudaError_t cudaGraphAddMemcpyNode1D(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after, size_t count, void* to, const void* from, size_t bytes, cudaMemcpyKind kind) {
+cudaError_t cudaGraphAddMemcpyNode1D(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after,
+                                     size_t count, void* to, const void* from, size_t bytes, cudaMemcpyKind kind) {
     return addNode(node, graph, {after, count}, copyNode(to, from, bytes, kind));
 }
 
-cudaError_t cudaGraphMemcpyNodeSetParams1D(cudaGraphNode_t node, void* to, const void* from, size_t bytes, cudaMemcpyKind kind) {
+cudaError_t cudaGraphMemcpyNodeSetParams1D(cudaGraphNode_t node, void* to, const void* from, size_t bytes,
+                                           cudaMemcpyKind kind) {
     return changeNode(nullptr, node, copyNode(to, from, bytes, kind));
 }
 
-cudaError_t cudaGraphExecMemcpyNodeSetParams1D(cudaGraphExec_t instance, cudaGraphNode_t node, void* to, const void* from, size_t bytes, cudaMemcpyKind kind) {
+cudaError_t cudaGraphExecMemcpyNodeSetParams1D(cudaGraphExec_t instance, cudaGraphNode_t node, void* to,
+                                               const void* from, size_t bytes, cudaMemcpyKind kind) {
     return changeNode(instance, node, copyNode(to, from, bytes, kind));
 }
 
-cudaError_t cudaGraphAddMemcpyNodeToSymbol(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after, size_t count, const void* symbol, const void* from, size_t bytes, size_t offset, cudaMemcpyKind kind) {
+cudaError_t cudaGraphAddMemcpyNodeToSymbol(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after,
+                                           size_t count, const void* symbol, const void* from, size_t bytes,
+                                           size_t offset, cudaMemcpyKind kind) {
     return addNode(node, graph, {after, count}, copyNodeToSymbol(symbol, from, bytes, offset, kind));
 }
 
-cudaError_t cudaGraphMemcpyNodeSetParamsToSymbol(cudaGraphNode_t node, const void* symbol, const void* from, size_t bytes, size_t offset, cudaMemcpyKind kind) {
+cudaError_t cudaGraphMemcpyNodeSetParamsToSymbol(cudaGraphNode_t node, const void* symbol, const void* from,
+                                                 size_t bytes, size_t offset, cudaMemcpyKind kind) {
     return changeNode(nullptr, node, copyNodeToSymbol(symbol, from, bytes, offset, kind));
 }
 
-cudaError_t cudaGraphExecMemcpyNodeSetParamsToSymbol(cudaGraphExec_t instance, cudaGraphNode_t node, const void* symbol, const void* from, size_t bytes, size_t offset, cudaMemcpyKind kind) {
+cudaError_t cudaGraphExecMemcpyNodeSetParamsToSymbol(cudaGraphExec_t instance, cudaGraphNode_t node, const void* symbol,
+                                                     const void* from, size_t bytes, size_t offset,
+                                                     cudaMemcpyKind kind) {
     return changeNode(instance, node, copyNodeToSymbol(symbol, from, bytes, offset, kind));
 }
 
-cudaError_t cudaGraphAddMemcpyNodeFromSymbol(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after, size_t count, void* to, const void* symbol, size_t bytes, size_t offset, cudaMemcpyKind kind) {
+cudaError_t cudaGraphAddMemcpyNodeFromSymbol(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after,
+                                             size_t count, void* to, const void* symbol, size_t bytes, size_t offset,
+                                             cudaMemcpyKind kind) {
     return addNode(node, graph, {after, count}, copyNodeFromSymbol(to, symbol, bytes, offset, kind));
 }
 
-cudaError_t cudaGraphMemcpyNodeSetParamsFromSymbol(cudaGraphNode_t node, void* to, const void* symbol, size_t bytes, size_t offset, cudaMemcpyKind kind) {
+cudaError_t cudaGraphMemcpyNodeSetParamsFromSymbol(cudaGraphNode_t node, void* to, const void* symbol, size_t bytes,
+                                                   size_t offset, cudaMemcpyKind kind) {
     return changeNode(nullptr, node, copyNodeFromSymbol(to, symbol, bytes, offset, kind));
 }
 
-cudaError_t cudaGraphExecMemcpyNodeSetParamsFromSymbol(cudaGraphExec_t instance, cudaGraphNode_t node, void* to, const void* symbol, size_t bytes, size_t offset, cudaMemcpyKind kind) {
+cudaError_t cudaGraphExecMemcpyNodeSetParamsFromSymbol(cudaGraphExec_t instance, cudaGraphNode_t node, void* to,
+                                                       const void* symbol, size_t bytes, size_t offset,
+                                                       cudaMemcpyKind kind) {
     return changeNode(instance, node, copyNodeFromSymbol(to, symbol, bytes, offset, kind));
 }
 
-cudaError_t cudaGraphAddMemsetNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after, size_t count, const cudaMemsetParams* parameters) {
+cudaError_t cudaGraphAddMemsetNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after, size_t count,
+                                   const cudaMemsetParams* parameters) {
     return addNode(node, graph, {after, count}, fillNode(parameters));
 }
 
@@ -269,11 +293,13 @@ cudaError_t cudaGraphMemsetNodeSetParams(cudaGraphNode_t node, const cudaMemsetP
     return changeNode(nullptr, node, fillNode(parameters));
 }
 
-cudaError_t cudaGraphExecMemsetNodeSetParams(cudaGraphExec_t instance, cudaGraphNode_t node, const cudaMemsetParams* parameters) {
+cudaError_t cudaGraphExecMemsetNodeSetParams(cudaGraphExec_t instance, cudaGraphNode_t node,
+                                             const cudaMemsetParams* parameters) {
     return changeNode(instance, node, fillNode(parameters));
 }
 
-cudaError_t cudaGraphAddHostNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after, size_t count, const cudaHostNodeParams* parameters) {
+cudaError_t cudaGraphAddHostNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after, size_t count,
+                                 const cudaHostNodeParams* parameters) {
     return addNode(node, graph, {after, count}, hostNode(parameters));
 }
 
@@ -281,11 +307,13 @@ cudaError_t cudaGraphHostNodeSetParams(cudaGraphNode_t node, const cudaHostNodeP
     return changeNode(nullptr, node, hostNode(parameters));
 }
 
-cudaError_t cudaGraphExecHostNodeSetParams(cudaGraphExec_t instance, cudaGraphNode_t node, const cudaHostNodeParams* parameters) {
+cudaError_t cudaGraphExecHostNodeSetParams(cudaGraphExec_t instance, cudaGraphNode_t node,
+                                           const cudaHostNodeParams* parameters) {
     return changeNode(instance, node, hostNode(parameters));
 }
 
-cudaError_t cudaGraphAddEventRecordNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after, size_t count, cudaEvent_t event) {
+cudaError_t cudaGraphAddEventRecordNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after,
+                                        size_t count, cudaEvent_t event) {
     return addNode(node, graph, {after, count}, recordNode(event));
 }
 
@@ -297,7 +325,8 @@ cudaError_t cudaGraphExecEventRecordNodeSetEvent(cudaGraphExec_t instance, cudaG
     return changeNode(instance, node, recordNode(event));
 }
 
-cudaError_t cudaGraphAddEventWaitNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after, size_t count, cudaEvent_t event) {
+cudaError_t cudaGraphAddEventWaitNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after,
+                                      size_t count, cudaEvent_t event) {
     return addNode(node, graph, {after, count}, waitNode(event));
 }
 
@@ -309,7 +338,8 @@ cudaError_t cudaGraphExecEventWaitNodeSetEvent(cudaGraphExec_t instance, cudaGra
     return changeNode(instance, node, waitNode(event));
 }
 
-cudaError_t cudaGraphAddChildGraphNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after, size_t count, cudaGraph_t child) {
+cudaError_t cudaGraphAddChildGraphNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after,
+                                       size_t count, cudaGraph_t child) {
     return addNode(node, graph, {after, count}, childNode(child));
 }
 
@@ -317,15 +347,18 @@ cudaError_t cudaGraphExecChildGraphNodeSetParams(cudaGraphExec_t instance, cudaG
     return changeNode(instance, node, childNode(child));
 }
 
-cudaError_t cudaGraphAddMemAllocNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after, size_t count, cudaMemAllocNodeParams* parameters) {
+cudaError_t cudaGraphAddMemAllocNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after,
+                                     size_t count, cudaMemAllocNodeParams* parameters) {
     return addNode(node, graph, {after, count}, allocatingNode(parameters));
 }
 
-cudaError_t cudaGraphAddMemFreeNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after, size_t count, void* pointer) {
+cudaError_t cudaGraphAddMemFreeNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after,
+                                    size_t count, void* pointer) {
     return addNode(node, graph, {after, count}, freeingNode(pointer));
 }
 
-cudaError_t cudaGraphExecNodeSetParams(cudaGraphExec_t instance, cudaGraphNode_t node, cudaGraphNodeParams* parameters) {
+cudaError_t cudaGraphExecNodeSetParams(cudaGraphExec_t instance, cudaGraphNode_t node,
+                                       cudaGraphNodeParams* parameters) {
     return call([&](Runtime& runtime) { changeNodeIn(runtime, instance, node, anyNode(given(parameters))); });
 }
 

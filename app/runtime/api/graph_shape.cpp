@@ -26,8 +26,8 @@ cudaError_t listNodes(cudaGraph_t graph, cudaGraphNode_t* handles, size_t* count
 }
 
 std::string labelOf(const Node& node) {
-    static const Strings names{"kernel", "copy",  "set",  "host", "graph",    "empty", "wait",
-                               "record", "",      "",     "allocate", "free", "",      "conditional"};
+    static const Strings names{"kernel", "copy", "set", "host",     "graph", "empty", "wait",
+                               "record", "",     "",    "allocate", "free",  "",      "conditional"};
     const auto* const kernel = std::get_if<device::KernelCommand>(&node.command.work);
     return kernel ? kernel->function->name : names.at(typeOfNode(node.command.work));
 }

@@ -91,7 +91,8 @@ cudaError_t cudaMemRangeGetAttribute(void* data, size_t dataBytes, cudaMemRangeA
             break;
         case cudaMemRangeAttributeAccessedBy: {
             std::vector<int> places;
-            for (const auto& [topic, id] : {std::pair(Topic::AccessedByGpu, 0), {Topic::AccessedByHost, cudaCpuDeviceId}}) {
+            for (const auto& [topic, id] :
+                 {std::pair(Topic::AccessedByGpu, 0), {Topic::AccessedByHost, cudaCpuDeviceId}}) {
                 if (lookUp(topic, 0) != 0) {
                     places.push_back(id);
                 }
@@ -127,8 +128,9 @@ cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void*, size_t, unsigne
 }
 
 cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaStreamAttrID attribute, const cudaStreamAttrValue* value) {
-    return call(
-        [&](Runtime& runtime) { runtime.preferences.ofStreams[{runtime.stream(stream).number, attribute}] = given(value); });
+    return call([&](Runtime& runtime) {
+        runtime.preferences.ofStreams[{runtime.stream(stream).number, attribute}] = given(value);
+    });
 }
 
 cudaError_t cudaStreamGetAttribute(cudaStream_t stream, cudaStreamAttrID attribute, cudaStreamAttrValue* value) {

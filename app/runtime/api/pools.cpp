@@ -14,7 +14,8 @@ cudaMemPool_t handleOfPool(MemoryPool& pool) {
 }
 
 bool isReusePolicy(cudaMemPoolAttr attribute) {
-    return attribute >= cudaMemPoolReuseFollowEventDependencies && attribute <= cudaMemPoolReuseAllowInternalDependencies;
+    return attribute >= cudaMemPoolReuseFollowEventDependencies &&
+           attribute <= cudaMemPoolReuseAllowInternalDependencies;
 }
 
 cudaMemPoolAttr asPoolAttribute(cudaGraphMemAttributeType attribute) {

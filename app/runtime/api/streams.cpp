@@ -86,7 +86,9 @@ cudaError_t cudaDeviceSynchronize() {
 }
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
-    return call([&](Runtime& runtime) { runtime.submit(stream, {device::WaitCommand{&runtime.event(event), flags == cudaEventWaitExternal}}); });
+    return call([&](Runtime& runtime) {
+        runtime.submit(stream, {device::WaitCommand{&runtime.event(event), flags == cudaEventWaitExternal}});
+    });
 }
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {

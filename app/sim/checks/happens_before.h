@@ -111,8 +111,8 @@ private:
     Time now_ = 0;
     Time turnStart_ = 0;
     Knowledge* current_ = nullptr;
-    std::vector<std::pair<Time, uint64_t>> turns_; ///< Which block ran from each time on.
-    std::unordered_map<uint64_t, Signals> signals_;          ///< By block.
+    std::vector<std::pair<Time, uint64_t>> turns_;  ///< Which block ran from each time on.
+    std::unordered_map<uint64_t, Signals> signals_; ///< By block.
 };
 
 } // namespace atlas::sim

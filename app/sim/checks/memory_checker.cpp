@@ -31,7 +31,8 @@ void MemoryChecker::blockStarted(const Block& block) {
     state.polls.clear();
     order_.start(state.knowledge, block.number(), block.warpCount() * warpSize);
     current_ = &state;
-    state.shared.start(block.sharedBytes(), block.warps().front().block().undefined().sharedWrittenBits(), order_.now());
+    state.shared.start(block.sharedBytes(), block.warps().front().block().undefined().sharedWrittenBits(),
+                       order_.now());
     spareLoads_.forget(block);
 }
 
@@ -111,7 +112,8 @@ std::optional<uint32_t> MemoryChecker::spinOf(const Block& block) const {
     return std::nullopt;
 }
 
-[[gnu::flatten]] bool MemoryChecker::listLoad(const Warp& warp, uint32_t instruction, const AddressPattern& pattern, uint64_t first) {
+[[gnu::flatten]] bool MemoryChecker::listLoad(const Warp& warp, uint32_t instruction, const AddressPattern& pattern,
+                                              uint64_t first) {
     SharedShadow& shared = current_->shared;
     const SharedShadow::Range range = shared.rangeOf(first, pattern);
     if (isListable_[instruction] == 0 || !pattern.isKept || warp.block().pending().mayClaim(range.first, range.end)) {
@@ -141,7 +143,8 @@ void MemoryChecker::accessed(const Warp& warp, const Access& access) {
     } else if (access.space == ptx::Space::Global && !grid_.readOnly.holds(access)) {
         check(warp, access);
     } else if (access.space == ptx::Space::Shared) {
-        if (access.kind != Access::Kind::Load || !listLoad(warp, access.instruction, *access.pattern, access.addresses[0])) {
+        if (access.kind != Access::Kind::Load ||
+            !listLoad(warp, access.instruction, *access.pattern, access.addresses[0])) {
             check(warp, access);
         }
     }
@@ -202,7 +205,8 @@ void MemoryChecker::checkInShared(const Warp& warp, const Access& access, const 
 }
 
 void MemoryChecker::checkInBuffers(const Warp& warp, const Access& access, const Instruction& instruction) {
-    const bool suitsRuns = (instruction.order == Instruction::Order::Plain || instruction.accumulates) && !access.issuer;
+    const bool suitsRuns =
+        (instruction.order == Instruction::Order::Plain || instruction.accumulates) && !access.issuer;
     const LaneMask left = suitsRuns ? checkRuns(shadows_, order_, warp, access) : access.lanes;
     if (left == 0) {
         return;
@@ -238,8 +242,7 @@ void MemoryChecker::checkPending(const Warp& warp, const Access& access, const I
     PendingOperations& pending = warp.block().pending();
     const auto words = static_cast<uint32_t>((access.bytes + stampedBytes - 1) / stampedBytes);
     forEachLane(access.lanes, [&](int lane) {
-        const auto first =
-            static_cast<uint32_t>(SharedShadow::wordAt(access.addresses[lane]));
+        const auto first = static_cast<uint32_t>(SharedShadow::wordAt(access.addresses[lane]));
         if (instruction.form.kind == Form::Kind::AsyncCopy) {
             const auto thread = static_cast<uint32_t>(warp.index() * warpSize + lane);
             pending.begin({thread, access.instruction, first, words});

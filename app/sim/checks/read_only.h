@@ -9,8 +9,8 @@ namespace atlas::sim {
 /// For Kernel::writtenParameters.
 uint64_t findWrittenParameters(const Kernel& kernel);
 
-/// The buffers that are wholly written before a launch, and that it cannot write. A load from one can be no mistake, and
-/// gets the same at any time. Some may be missed.
+/// The buffers that are wholly written before a launch, and that it cannot write. A load from one can be no mistake,
+/// and gets the same at any time. Some may be missed.
 class ReadOnlyBuffers {
 public:
     ReadOnlyBuffers(const Kernel& kernel, const Launch& launch, DeviceMemory& memory);

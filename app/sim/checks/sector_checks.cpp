@@ -92,7 +92,8 @@ inline bool tryWrite(HappensBefore::Turn turn, Shadow& shadow, uint64_t sector, 
 /// The same for an atomic whose result is not used, unless anything else has used the sector.
 inline bool tryAccumulate(HappensBefore::Turn, Shadow& shadow, uint64_t sector, SectorStamp now) {
     const SectorStamp earlier = shadow.writes.ofSector(sector);
-    const bool isOwn = earlier.isEmpty() || (earlier.expansion == 0 && earlier.first.instruction == now.first.instruction);
+    const bool isOwn =
+        earlier.isEmpty() || (earlier.expansion == 0 && earlier.first.instruction == now.first.instruction);
     if (!isOwn || !shadow.reads.ofSector(sector).isEmpty() ||
         (shadow.written && !areWritten(shadow.written + sector * SectorStamp::wordCount, now.words))) {
         return false;
@@ -104,7 +105,8 @@ inline bool tryAccumulate(HappensBefore::Turn, Shadow& shadow, uint64_t sector, 
 /// Checks the bytes from `first` to `end`, of which `now` is the first's stamp. Gives the lanes that are done with,
 /// counted from that one's.
 template <auto TrySector>
-LaneMask checkSectorsOfRun(HappensBefore::Turn turn, Shadow& shadow, uint64_t first, uint64_t end, Stamp now, uint64_t shift) {
+LaneMask checkSectorsOfRun(HappensBefore::Turn turn, Shadow& shadow, uint64_t first, uint64_t end, Stamp now,
+                           uint64_t shift) {
     using hardware::sectorBytes;
     LaneMask done = 0;
     // Where threads share words, those at the ends may be covered only in part.
@@ -125,7 +127,8 @@ LaneMask checkSectorsOfRun(HappensBefore::Turn turn, Shadow& shadow, uint64_t fi
 
 } // namespace
 
-[[gnu::flatten]] LaneMask checkRuns(Shadows& shadows, const HappensBefore& order, const Warp& warp, const Access& access) {
+[[gnu::flatten]] LaneMask checkRuns(Shadows& shadows, const HappensBefore& order, const Warp& warp,
+                                    const Access& access) {
     LaneMask left = access.lanes;
     const uint64_t shift = std::countr_zero(access.bytes);
     const Stamp ofLane0{.time = order.now(),

@@ -16,15 +16,16 @@ Shadows::~Shadows() {
 
 Shadow& Shadows::ofBuffer(uint64_t address) {
     constexpr uint64_t manyThreads = 1 << 18;
+    constexpr uint64_t manyBytes = 16 << 20;
     constexpr uint64_t slackOfLargePages = 6 << 20;
     const Buffer& buffer = *grid_.memory.near(address);
     OfBuffer& state = buffers_[buffer.address()];
     if (!state.stamps.memory) {
         // Each of many jobs uses only a little of each large page.
-        const bool isLarge =
-            grid_.launch.grid.count() * grid_.launch.block.count() >= manyThreads && grid_.options.jobs <= 2;
+        const bool isLarge = buffer.size() >= manyBytes && grid_.options.jobs <= 2 &&
+                             grid_.launch.grid.count() * grid_.launch.block.count() >= manyThreads;
         state.stamps = grid_.memory.scratch.take(ScratchMemory::Purpose::Stamps, Shadow::bytesFor(buffer.size()),
-                                                     isLarge ? Reservation::Use::Dense : Reservation::Use::Sparse);
+                                                 isLarge ? Reservation::Use::Dense : Reservation::Use::Sparse);
         state.slackBytes = isLarge ? slackOfLargePages : 0;
         state.shadow = {state.stamps.memory->data(), buffer.address(), buffer.size(), buffer.writtenBits()};
     }
@@ -55,13 +56,15 @@ bool readsUnwritten(const uint8_t* bits, uint64_t first, const AddressPattern& p
 
 bool Shadows::readsUnwritten(const Access& access) {
     const auto amongLanes = [&](const Shadow& shadow, LaneMask lanes) {
-        return shadow.written && sim::readsUnwritten(shadow.written, access.addresses[0] - shadow.address, *access.pattern, lanes);
+        return shadow.written &&
+               sim::readsUnwritten(shadow.written, access.addresses[0] - shadow.address, *access.pattern, lanes);
     };
     if (const Shadow* const shadow = ofAllLanes(access)) {
         return amongLanes(*shadow, allLanes);
     }
     bool found = false;
-    forEachLane(access.lanes, [&](int lane) { found |= amongLanes(of(access, access.addresses[lane]), laneBit[lane]); });
+    forEachLane(access.lanes,
+                [&](int lane) { found |= amongLanes(of(access, access.addresses[lane]), laneBit[lane]); });
     return found;
 }
 

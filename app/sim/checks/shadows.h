@@ -28,7 +28,8 @@ public:
     /// Null where they are in several buffers.
     Shadow* ofAllLanes(const Access& access) {
         Shadow& shadow = of(access, access.lowestAddress());
-        return access.lowestAddress() - shadow.address + access.pattern->spannedBytes <= shadow.bytes ? &shadow : nullptr;
+        return access.lowestAddress() - shadow.address + access.pattern->spannedBytes <= shadow.bytes ? &shadow
+                                                                                                      : nullptr;
     }
 
     /// Whether some lane reads a word, or a part of one, that nothing has written.

@@ -112,7 +112,8 @@ bool SharedShadow::findUnwritten(uint64_t first, const AddressPattern& pattern, 
     // One that is being written would have to be surveyed again and again.
     for (uint64_t left = parts & ~surveyedParts_ & ~writtenParts_; left != 0; left &= left - 1) {
         const int part = std::countr_zero(left);
-        const std::span bits(written + std::min(part * partWords, words), written + std::min((part + 1) * partWords, words));
+        const std::span bits(written + std::min(part * partWords, words),
+                             written + std::min((part + 1) * partWords, words));
         surveyedParts_ |= uint64_t{1} << part;
         if (!bits.empty() && std::ranges::min(bits) == Stamp::allBytes && (part + 1) * partWords <= words) {
             definedParts_ |= uint64_t{1} << part;

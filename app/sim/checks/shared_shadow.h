@@ -6,8 +6,8 @@
 
 namespace atlas::sim {
 
-/// The last write and two of the reads of each word of a block's shared memory. Only those since its last barrier count,
-/// since nothing earlier can race.
+/// The last write and two of the reads of each word of a block's shared memory. Only those since its last barrier
+/// count, since nothing earlier can race.
 ///
 /// Between two barriers a tile is usually only read. Such reads are merely listed, and get their stamps only if a write
 /// comes among them after all. To tell that quickly the memory is cut into 64 parts, and a mask has a bit for each.

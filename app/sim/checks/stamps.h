@@ -28,7 +28,8 @@ struct Stamp {
 
     /// The same for the thread so many further on, which must be in the block.
     Stamp ofThreadAfter(uint64_t threads) const {
-        return std::bit_cast<Stamp>(std::bit_cast<uint64_t>(*this) + threads * std::bit_cast<uint64_t>(Stamp{.thread = 1}));
+        return std::bit_cast<Stamp>(std::bit_cast<uint64_t>(*this) +
+                                    threads * std::bit_cast<uint64_t>(Stamp{.thread = 1}));
     }
 
     bool operator==(const Stamp& other) const {

@@ -30,7 +30,9 @@ void WordChecks::checkInBuffers(const Warp& warp, const Access& access, LaneMask
         checkEachLane(warp, access, lanes, *shadow);
         return;
     }
-    forEachLane(lanes, [&](int lane) { checkEachLane(warp, access, laneBit[lane], shadows_.of(access, access.addresses[lane])); });
+    forEachLane(lanes, [&](int lane) {
+        checkEachLane(warp, access, laneBit[lane], shadows_.of(access, access.addresses[lane]));
+    });
 }
 
 void WordChecks::checkInShared(const Warp& warp, const Access& access, LaneMask lanes, SharedShadow& shadow) {
@@ -38,7 +40,8 @@ void WordChecks::checkInShared(const Warp& warp, const Access& access, LaneMask 
 }
 
 template <typename AnyShadow>
-[[gnu::flatten]] void WordChecks::checkEachLane(const Warp& warp, const Access& access, LaneMask lanes, AnyShadow& shadow) {
+[[gnu::flatten]] void WordChecks::checkEachLane(const Warp& warp, const Access& access, LaneMask lanes,
+                                                AnyShadow& shadow) {
     const Instruction& instruction = kernel_.instructions[access.instruction];
     const bool loads = access.kind == Access::Kind::Load;
     const bool isAtomic = access.kind == Access::Kind::Atomic;
@@ -49,7 +52,8 @@ template <typename AnyShadow>
     const HappensBefore::Turn turn = order_.turn();
     const uint32_t bytes = access.bytes;
     const uint64_t words = (bytes + stampedBytes - 1) / stampedBytes;
-    const Stamp ofLane0{.time = order_.now(), .thread = uint64_t{warpSize} * warp.index(), .instruction = access.instruction};
+    const Stamp ofLane0{
+        .time = order_.now(), .thread = uint64_t{warpSize} * warp.index(), .instruction = access.instruction};
     const std::optional<uint8_t> issuer = access.issuer;
 
     for (; lanes != 0; lanes &= lanes - 1) {

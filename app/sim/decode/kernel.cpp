@@ -179,22 +179,22 @@ bool mayProductsSteer(const Kernel& kernel) {
 } // namespace
 
 std::vector<std::vector<uint32_t>> predecessorsIn(const Kernel& kernel) {
-        std::vector<std::vector<uint32_t>> predecessors(kernel.blocks.size());
-        for (uint32_t index = 0; index < kernel.blocks.size(); ++index) {
-            const BasicBlock& block = kernel.blocks[index];
-            if (block.reachesNext()) {
-                predecessors[block.next].push_back(index);
-            }
-            if (block.ending == BasicBlock::Ending::Branch) {
-                predecessors[block.target].push_back(index);
-            } else if (block.jumpTable) {
-                for (const uint32_t target : kernel.jumpTables[*block.jumpTable]) {
-                    predecessors[target].push_back(index);
-                }
+    std::vector<std::vector<uint32_t>> predecessors(kernel.blocks.size());
+    for (uint32_t index = 0; index < kernel.blocks.size(); ++index) {
+        const BasicBlock& block = kernel.blocks[index];
+        if (block.reachesNext()) {
+            predecessors[block.next].push_back(index);
+        }
+        if (block.ending == BasicBlock::Ending::Branch) {
+            predecessors[block.target].push_back(index);
+        } else if (block.jumpTable) {
+            for (const uint32_t target : kernel.jumpTables[*block.jumpTable]) {
+                predecessors[target].push_back(index);
             }
         }
-        return predecessors;
     }
+    return predecessors;
+}
 
 Kernel decode(const ptx::Module& module, const ptx::Function& function, HostIsa isa) {
     Kernel kernel{.name = ptx::sourceName(function.name),

@@ -14,7 +14,9 @@ struct RegisterUses {
 std::vector<RegisterUses> usesOfRegisters(const Kernel& kernel) {
     std::vector<RegisterUses> all(kernel.registerCount);
     for (uint32_t index = 0; index < kernel.blocks.size(); ++index) {
-        const auto isLast = [index](const std::vector<uint32_t>& blocks) { return !blocks.empty() && blocks.back() == index; };
+        const auto isLast = [index](const std::vector<uint32_t>& blocks) {
+            return !blocks.empty() && blocks.back() == index;
+        };
         for (uint32_t at = kernel.blocks[index].firstInstruction; at < kernel.blocks[index].endInstruction; ++at) {
             const Instruction& instruction = kernel.instructions[at];
             for (const uint32_t number : instruction.reads) {

@@ -48,9 +48,9 @@ struct Job {
     BlockMessages messages;
     AddressPatterns patterns;
     std::vector<AccessFilter> filters; ///< One for each observer that ignores some accesses.
-    MemoryChecker* checker = nullptr; ///< Its filter passes over loads from shared memory, which it must list.
+    MemoryChecker* checker = nullptr;  ///< Its filter passes over loads from shared memory, which it must list.
     ByteMarks* notedReads = nullptr;
-    Footprint* footprint = nullptr;    ///< Set where other host threads run blocks at the same time.
+    Footprint* footprint = nullptr;               ///< Set where other host threads run blocks at the same time.
     DeferredAtomics::Updates* deferred = nullptr; ///< The same, for a kernel that accumulates.
 };
 

@@ -73,7 +73,8 @@ Execution::Part::Part(const Grid& grid, size_t resident)
         const bool notesLoads = grid.options.noted == Options::Noted::Everything;
         runner.attachFirst(memoryUse, [&grid, notesLoads](const Access& access) {
             const bool isPlain = grid.kernel.instructions[access.instruction].order == Instruction::Order::Plain;
-            return access.space == ptx::Space::Shared || (access.kind == Access::Kind::Load && (isPlain || !notesLoads));
+            return access.space == ptx::Space::Shared ||
+                   (access.kind == Access::Kind::Load && (isPlain || !notesLoads));
         });
         if (notesLoads) {
             runner.noteReadsIn(memoryUse.reads());
@@ -384,7 +385,9 @@ std::optional<Outcome> Execution::inParallel() {
     }
     // In order, a block that waits would have let a later one add first.
     const bool needsOrder = grid_.kernel.blockOrder == BlockOrder::Accumulates;
-    const auto isSound = [&](const Part& part) { return isQuiet(part.runner) && !(needsOrder && part.runner.hasWaited()); };
+    const auto isSound = [&](const Part& part) {
+        return isQuiet(part.runner) && !(needsOrder && part.runner.hasWaited());
+    };
     if (failed_ || !std::ranges::all_of(parts_, isSound)) {
         footprint_.undo();
         for (const Part& part : parts_) {

@@ -46,7 +46,7 @@ private:
         GridRunner runner;
         MemoryUseObserver memoryUse;
         std::optional<Footprint> footprint; ///< Where it is one of several jobs.
-        DeferredAtomics::Updates deferred; ///< Of its present block.
+        DeferredAtomics::Updates deferred;  ///< Of its present block.
         double workHandedOver = 0;          ///< In warp instructions.
         double weight = 1;                  ///< How many of the grid's blocks each of its own stands for.
 

@@ -11,7 +11,8 @@ GridRunner::GridRunner(const Grid& grid, size_t resident)
     if (grid.options.check) {
         job_.checker = &checker_;
         attachFirst(checker_, [this](const Access& access) {
-            return (access.space == ptx::Space::Shared && access.kind == Access::Kind::Load) || grid_.readOnly.holds(access);
+            return (access.space == ptx::Space::Shared && access.kind == Access::Kind::Load) ||
+                   grid_.readOnly.holds(access);
         });
     }
     if (grid.options.check && grid.kernel.hasPhases) {

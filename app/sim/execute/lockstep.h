@@ -6,12 +6,12 @@ namespace atlas::sim {
 
 /// Runs a few warps that are at the same basic block together: each operation for all of them, and then the next.
 ///
-/// Neighbouring warps load the same or neighbouring bytes at the same step of a loop. A warp that goes through the whole
-/// loop alone has pushed those out of the host's caches before the next warp comes for them.
+/// Neighbouring warps load the same or neighbouring bytes at the same step of a loop. A warp that goes through the
+/// whole loop alone has pushed those out of the host's caches before the next warp comes for them.
 ///
 /// It runs only what nothing can observe the order of: arithmetic, branches, and repeats of loads from memory that the
-/// launch cannot write. At anything else a warp drops out, and goes on in its own turn. So results and findings are those
-/// of warps that run one after another.
+/// launch cannot write. At anything else a warp drops out, and goes on in its own turn. So results and findings are
+/// those of warps that run one after another.
 class Lockstep {
 public:
     static constexpr size_t mostWarps = 8; ///< The registers of more would crowd the host's L1.

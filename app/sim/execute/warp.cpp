@@ -335,7 +335,8 @@ LaneMask Warp::finishClosely(const BasicBlock& code, const Operation* last, cons
         return endClosely(code, path.lanes);
     }
     const Operation* const end = operations_ + code.resumeOperation;
-    for (const Operation* operation = operations_ + code.firstOperation + operationsDone; operation != end; ++operation) {
+    for (const Operation* operation = operations_ + code.firstOperation + operationsDone; operation != end;
+         ++operation) {
         runOperation(*operation, path.lanes);
         if (followsUndefined_) [[unlikely]] {
             return finishClosely(code, operation, end, path.lanes);

@@ -26,7 +26,8 @@ inline void fillIdleLanes(Access& access) {
 
 inline void noteInFootprint(const Warp& warp, const Access& access) {
     if (Footprint* const footprint = warp.block().footprint(); footprint && access.space != ptx::Space::Shared) {
-        const bool accumulates = access.kind == Access::Kind::Atomic && warp.block().kernel().instructions[access.instruction].accumulates;
+        const bool accumulates =
+            access.kind == Access::Kind::Atomic && warp.block().kernel().instructions[access.instruction].accumulates;
         footprint->note(access, accumulates);
     }
 }

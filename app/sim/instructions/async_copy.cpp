@@ -15,7 +15,8 @@ struct LoadPartialWord {
             uint32_t word = 0;
             const uint32_t count = warp.values<uint32_t>(operation.slots[1])[lane];
             if (const uint32_t bytes = std::min(count - std::min(count, operation.slots[3]), 4U); bytes > 0) {
-                std::memcpy(&word, warp.block().memory().locate(warp, operation.instruction, lane, address, bytes), bytes);
+                std::memcpy(&word, warp.block().memory().locate(warp, operation.instruction, lane, address, bytes),
+                            bytes);
             }
             warp.values<uint32_t>(operation.slots[2])[lane] = word;
         });

@@ -13,14 +13,13 @@ namespace {
 template <typename T, typename Update>
 struct Atomic {
     static void run(Warp& warp, const Operation& operation, LaneMask lanes) {
-        forEachAccess(warp, operation, lanes, Access::Kind::Atomic, sizeof(T),
-                      [&](Access& access, std::byte* origin) {
-                          if (operation.accumulates) {
-                              accumulate(warp, operation, access, origin);
-                          } else {
-                              update(warp, operation, access, origin);
-                          }
-                      });
+        forEachAccess(warp, operation, lanes, Access::Kind::Atomic, sizeof(T), [&](Access& access, std::byte* origin) {
+            if (operation.accumulates) {
+                accumulate(warp, operation, access, origin);
+            } else {
+                update(warp, operation, access, origin);
+            }
+        });
     }
 
     /// No loop can be waiting for it, so it is no poll.
@@ -39,9 +38,12 @@ struct Atomic {
             if (deferred->size() > DeferredAtomics::mostUpdates) {
                 throw std::bad_alloc();
             }
-            const auto applyPacked = [](std::byte* place, uint64_t operands) { apply(place, std::bit_cast<Operands>(operands)); };
+            const auto applyPacked = [](std::byte* place, uint64_t operands) {
+                apply(place, std::bit_cast<Operands>(operands));
+            };
             forEachLane(access.lanes, [&](int lane) {
-                deferred->push_back({applyPacked, bytesOfLane(warp, access, lane, origin), std::bit_cast<uint64_t>(operandsOf(lane))});
+                deferred->push_back(
+                    {applyPacked, bytesOfLane(warp, access, lane, origin), std::bit_cast<uint64_t>(operandsOf(lane))});
             });
         } else if (origin && access.lanes == allLanes) {
             const uint64_t* const offsets = access.pattern->offsets.data();
@@ -50,7 +52,8 @@ struct Atomic {
                 apply(origin + static_cast<int64_t>(offsets[lane]), operandsOf(lane));
             }
         } else {
-            forEachLane(access.lanes, [&](int lane) { apply(bytesOfLane(warp, access, lane, origin), operandsOf(lane)); });
+            forEachLane(access.lanes,
+                        [&](int lane) { apply(bytesOfLane(warp, access, lane, origin), operandsOf(lane)); });
         }
         access.updated = access.lanes;
         warp.noteChange();

@@ -38,7 +38,8 @@ struct Shuffle {
         writeLanes<uint32_t>(warp, operation.slots[0], lanes, [&](int lane) { return offered[chosen[lane]]; });
         warp.predicate(operation.slots[1]) = lanes & lanesWhere([&](int lane) { return isInRange[lane] != 0; });
         const LaneMask met = warp.met();
-        const LaneMask absent = met == allLanes ? 0 : lanes & lanesWhere([&](int lane) { return (met >> chosen[lane] & 1) == 0; });
+        const LaneMask absent =
+            met == allLanes ? 0 : lanes & lanesWhere([&](int lane) { return (met >> chosen[lane] & 1) == 0; });
         if ((absent != 0 && warp.block().checks()) || warp.followsUndefined()) {
             warp.block().undefined().shuffled(warp, operation.instruction, lanes, chosen, absent);
         }
@@ -65,7 +66,8 @@ struct OverGroup {
     static void run(Warp& warp, const Operation& operation, LaneMask lanes) {
         const T* const offered = warp.values<T>(warp.block().kernel().exchange);
         const LaneMask* const masks = warp.values<LaneMask>(operation.slots[2]);
-        if (!UsesOwn && lanes == allLanes && lanesWhere([&](int lane) { return masks[lane] == allLanes; }) == allLanes) {
+        if (!UsesOwn && lanes == allLanes &&
+            lanesWhere([&](int lane) { return masks[lane] == allLanes; }) == allLanes) {
             uint32_t ofAll = Fold()(0, offered[0], 0, 0, true);
             for (int other = 1; other < warpSize; ++other) {
                 ofAll = Fold()(ofAll, offered[other], 0, other, false);
@@ -112,7 +114,8 @@ Slot meet(Decoder& d, Slot value) {
     Slot kept = d.context().storage.members();
     if (!d.take("sync")) {
         d.emit<ActiveMask>({.slots = {kept}});
-    } else if (const Slot members = d.read<uint32_t>(d.operandCount() - 1); std::ranges::count(d.context().storage.temporaries(), members) > 0) {
+    } else if (const Slot members = d.read<uint32_t>(d.operandCount() - 1);
+               std::ranges::count(d.context().storage.temporaries(), members) > 0) {
         d.copy<uint32_t>(kept, members);
     } else {
         kept = members;
@@ -191,7 +194,8 @@ void shuffle(Decoder& d) {
     const bool hasFlag = d.operand(0).kind == ptx::Operand::Kind::List;
     const ptx::Operand& result = d.parts(0, hasFlag ? 2 : 1).front();
     const std::optional<Slot> direct = d.destination<uint32_t>(result);
-    const Operation operation{.slots = {direct ? *direct : d.temporary(), d.temporary(), d.read<uint32_t>(2), d.read<uint32_t>(3)}};
+    const Operation operation{
+        .slots = {direct ? *direct : d.temporary(), d.temporary(), d.read<uint32_t>(2), d.read<uint32_t>(3)}};
     switch (mode) {
     case Up:
         d.emit<Shuffle<Up>>(operation);

@@ -50,7 +50,8 @@ float flushedIfRoundedUp(float first, float second, Third... third) {
     constexpr float least = std::numeric_limits<float>::min();
     const float result = Function()(first, second, third...);
     const float doubled = Function()(2 * first, second, 2 * third...);
-    const int32_t isTiny = -static_cast<int32_t>((std::abs(result) < least) | ((std::abs(result) == least) & (std::abs(doubled) < 2 * least)));
+    const int32_t isTiny = -static_cast<int32_t>((std::abs(result) < least) |
+                                                 ((std::abs(result) == least) & (std::abs(doubled) < 2 * least)));
     return std::bit_cast<float>(std::bit_cast<int32_t>(result) & ~(isTiny & INT32_MAX));
 }
 
@@ -198,8 +199,10 @@ struct EvaluateElementary {
     static void run(Warp& warp, const Operation& operation, LaneMask lanes) {
         alignas(64) Lanes<float> results;
         routinesFor(warp.block().kernel().isa)
-            .evaluate(static_cast<Elementary>(operation.offset), warp.values<float>(operation.slots[1]), results.data(), lanes);
-        writeLanes<float>(warp, operation.slots[0], lanes | operation.spareLanes, [&](int lane) { return results[lane]; });
+            .evaluate(static_cast<Elementary>(operation.offset), warp.values<float>(operation.slots[1]), results.data(),
+                      lanes);
+        writeLanes<float>(warp, operation.slots[0], lanes | operation.spareLanes,
+                          [&](int lane) { return results[lane]; });
     }
 };
 

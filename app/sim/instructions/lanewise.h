@@ -34,6 +34,16 @@ struct Input<bool> {
     bool operator[](int lane) const { return (mask & laneBit[lane]) != 0; }
 };
 
+/// Of a warp's values. GCC would copy in half vectors, for which the next operation's loads must wait.
+template <typename Bits>
+[[gnu::always_inline]] inline void copyInVectors(const Bits* from, Bits* to) {
+    using Vector [[gnu::vector_size(32)]] = Bits;
+#pragma GCC unroll 8
+    for (size_t at = 0; at < sizeof(Lanes<Bits>) / sizeof(Vector); ++at) {
+        reinterpret_cast<Vector*>(to)[at] = reinterpret_cast<const Vector*>(from)[at];
+    }
+}
+
 /// Sets the active lanes of `slot` to `valueOf(lane)`. That is called for idle lanes too, so that the loop vectorises.
 template <typename T, typename ValueOf>
 void writeLanes(Warp& warp, Slot slot, LaneMask lanes, ValueOf valueOf) {
@@ -41,26 +51,25 @@ void writeLanes(Warp& warp, Slot slot, LaneMask lanes, ValueOf valueOf) {
         const LaneMask truths = lanesWhere(valueOf);
         warp.predicate(slot) = (warp.predicate(slot) & ~lanes) | (truths & lanes);
     } else {
-        alignas(32) Lanes<Stored<T>> staged;
+        // All lanes are written, and the idle ones then get their values back. So the results never leave the
+        // registers.
+        using Bits = std::conditional_t<sizeof(T) == 8, uint64_t, uint32_t>;
+        Bits* const results = warp.values<Bits>(slot);
+        alignas(32) Lanes<Bits> old;
+        if (lanes != allLanes) [[unlikely]] {
+            copyInVectors(results, old.data());
+        }
+        alignas(32) Lanes<Bits> staged; // The slot may be an input's, with lanes of another width.
 #pragma omp simd
         for (int lane = 0; lane < warpSize; ++lane) {
-            staged[lane] = valueOf(lane);
+            staged[lane] = std::bit_cast<Bits>(static_cast<Stored<T>>(valueOf(lane)));
         }
-        if (lanes == allLanes) {
-            // In whole vectors. GCC would copy in halves, for which the next operation's loads must wait.
-            using Vector [[gnu::vector_size(32)]] = uint32_t;
-            auto* const results = warp.values<Vector>(slot);
-#pragma GCC unroll 8
-            for (size_t at = 0; at < sizeof staged / sizeof(Vector); ++at) {
-                results[at] = reinterpret_cast<const Vector*>(staged.data())[at];
-            }
-        } else {
-            using Bits = std::conditional_t<sizeof(T) == 8, uint64_t, uint32_t>;
-            Bits* const kept = warp.values<Bits>(slot);
+        copyInVectors(staged.data(), results);
+        if (lanes != allLanes) [[unlikely]] {
 #pragma omp simd
             for (int lane = 0; lane < warpSize; ++lane) {
                 const Bits active = -static_cast<Bits>((lanes & laneBit[lane]) != 0);
-                kept[lane] = (std::bit_cast<Bits>(staged[lane]) & active) | (kept[lane] & ~active);
+                results[lane] = (results[lane] & active) | (old[lane] & ~active);
             }
         }
     }

@@ -24,7 +24,8 @@ inline std::array<uint32_t*, 4> elementsOf(Warp& warp, const Operation& operatio
 /// Calls `use` with the number of words in each lane, as a constant.
 template <typename Use>
 auto withVectorLength(const Operation& operation, Use use) {
-    return operation.elements == 2 ? use(std::integral_constant<size_t, 2>()) : use(std::integral_constant<size_t, 4>());
+    return operation.elements == 2 ? use(std::integral_constant<size_t, 2>())
+                                   : use(std::integral_constant<size_t, 4>());
 }
 
 template <typename T>
@@ -60,7 +61,8 @@ struct Load {
         }
     }
 
-    static void gatherVectors(Warp& warp, const Operation& operation, const AddressPattern& pattern, const std::byte* origin) {
+    static void gatherVectors(Warp& warp, const Operation& operation, const AddressPattern& pattern,
+                              const std::byte* origin) {
         if (sizeof(T) != sizeof(uint32_t) || pattern.stride == 0U || operation.elements == 3) {
             for (size_t element = 0; element < operation.elements; ++element) {
                 gather(warp.values<Stored<T>>(operation.slots[element + 1]), pattern, origin + element * sizeof(T));
@@ -203,7 +205,8 @@ struct Store {
             using Vector = std::array<uint64_t, length / 2>;
             alignas(64) Lanes<Vector> joined;
             const std::array registers = elementsOf(warp, operation);
-            routinesFor(warp.block().kernel().isa).joinWords(std::span(registers).first(length), reinterpret_cast<uint32_t*>(joined.data()));
+            routinesFor(warp.block().kernel().isa)
+                .joinWords(std::span(registers).first(length), reinterpret_cast<uint32_t*>(joined.data()));
             LaneMask changed = 0;
             for (int lane = 0; lane < warpSize; ++lane) {
                 std::byte* const bytes = placeOf(lane);

@@ -110,7 +110,8 @@ inline bool mayPassUnannounced(Warp& warp, const Operation& operation) {
 inline RepeatedAccess takeRepeat(Warp& warp, const Operation& operation, LaneMask lanes, uint32_t bytes, bool loads) {
     const RepeatedAccess repeat = findRepeat(warp, operation, lanes, bytes);
     const AccessSite& site = warp.block().site(operation);
-    if (!repeat.origin || (site.lister && !site.lister->listLoad(warp, operation.instruction, *repeat.pattern, repeat.first))) {
+    if (!repeat.origin ||
+        (site.lister && !site.lister->listLoad(warp, operation.instruction, *repeat.pattern, repeat.first))) {
         return {};
     }
     if (!countByPattern(*site.counters, loads, site.space, *repeat.pattern, repeat.first)) {

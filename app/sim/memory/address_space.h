@@ -42,7 +42,8 @@ public:
     std::byte* locateTogether(const Access& access) {
         const Recent& recent = recent_[access.instruction % recent_.size()];
         const uint64_t first = access.addresses[0];
-        if (recent.space == access.space && recent.kind == access.kind && recent.plain.holds(access.lowestAddress(), access.pattern->spannedBytes) &&
+        if (recent.space == access.space && recent.kind == access.kind &&
+            recent.plain.holds(access.lowestAddress(), access.pattern->spannedBytes) &&
             ((first | access.pattern->offsetBits) & (access.bytes - 1)) == 0) {
             return recent.plain.data + (first - recent.plain.address);
         }

@@ -75,7 +75,8 @@ void ByteMarks::markLanes(const Access& access, LaneMask lanes) {
 }
 
 [[gnu::flatten, gnu::noinline]] void ByteMarks::markRuns(uint64_t first, const AddressPattern& pattern) {
-    pattern.forEachRun(pattern.distinctRuns, [&](int lane, uint64_t count) { mark(first + pattern.offsets[lane], pattern.bytes * count); });
+    pattern.forEachRun(pattern.distinctRuns,
+                       [&](int lane, uint64_t count) { mark(first + pattern.offsets[lane], pattern.bytes * count); });
 }
 
 ByteRanges ByteMarks::ranges() const {

@@ -8,8 +8,8 @@
 
 namespace atlas::sim {
 
-/// Lets blocks run side by side although they add to the same memory. Each lists its atomics in place of doing them, and
-/// the lists are done in the blocks' order. So even a sum of floats is what one host thread would have made it.
+/// Lets blocks run side by side although they add to the same memory. Each lists its atomics in place of doing them,
+/// and the lists are done in the blocks' order. So even a sum of floats is what one host thread would have made it.
 ///
 /// That is right only while nothing else in the launch uses that memory, which their footprints show.
 class DeferredAtomics {

@@ -47,8 +47,8 @@ public:
     std::vector<UndefinedStore> undefinedStores;
     std::shared_ptr<const Texture> texture; ///< Of a texture or surface object, whose handle is this one's address.
 
-    /// A number for its present contents. If it has the same one at two times, it had the same bytes at both, unless the
-    /// host can reach it. DeviceMemory gives these out.
+    /// A number for its present contents. If it has the same one at two times, it had the same bytes at both, unless
+    /// the host can reach it. DeviceMemory gives these out.
     uint64_t version = 0;
 
     uint64_t address() const { return address_; }

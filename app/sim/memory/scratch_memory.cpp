@@ -6,8 +6,8 @@ namespace atlas::sim {
 
 ScratchMemory::Piece ScratchMemory::take(Purpose purpose, uint64_t bytes, Reservation::Use use) {
     const std::scoped_lock lock(mutex_);
-    const auto found =
-        std::ranges::find_if(kept_, [&](const Piece& piece) { return piece.purpose == purpose && piece.bytes == bytes; });
+    const auto found = std::ranges::find_if(
+        kept_, [&](const Piece& piece) { return piece.purpose == purpose && piece.bytes == bytes; });
     if (found == kept_.end()) {
         return {purpose, bytes, std::make_unique<Reservation>(bytes, use)};
     }

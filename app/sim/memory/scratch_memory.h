@@ -31,7 +31,7 @@ public:
     void giveBack(Piece piece);
 
 private:
-    static constexpr uint64_t mostKeptBytes = 128 << 20;
+    static constexpr uint64_t mostKeptBytes = 48 << 20;
 
     std::mutex mutex_;
     std::deque<Piece> kept_;

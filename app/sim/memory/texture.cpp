@@ -186,7 +186,8 @@ void Taps::addLevel(const Texture& texture, const SamplePoint& point, size_t lev
     };
     const auto placeOn = [&](int axis) {
         constexpr double farthest = 1e15;
-        const float scaled = point.position[axis] * static_cast<float>(texture.normalisesCoordinates ? memory.size[axis] : 1);
+        const float scaled =
+            point.position[axis] * static_cast<float>(texture.normalisesCoordinates ? memory.size[axis] : 1);
         return std::clamp<double>(std::isnan(scaled) ? 0 : scaled, -farthest, farthest);
     };
     const int64_t layer = std::min(point.layer, memory.size[2] - 1);

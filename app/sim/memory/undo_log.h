@@ -35,8 +35,9 @@ private:
     DeviceMemory& memory_;
     std::mutex mutex_;
     std::map<uint64_t, std::vector<Piece>> pages_;
-    std::vector<ScratchMemory::Piece> shelves_; ///< For the copies. From the heap, they would stay with each thread's allocator.
-    std::span<uint8_t> room_;         ///< On the last shelf.
+    std::vector<ScratchMemory::Piece>
+        shelves_;             ///< For the copies. From the heap, they would stay with each thread's allocator.
+    std::span<uint8_t> room_; ///< On the last shelf.
 };
 
 } // namespace atlas::sim

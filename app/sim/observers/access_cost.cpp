@@ -102,7 +102,8 @@ LaneMask oneLaneForEach(uint32_t unit, const Access& access, LaneMask lanes) {
 uint32_t mostLanesInABank(const Access& access, LaneMask lanes) {
     std::array<uint8_t, bankCount> counts{};
     uint8_t most = 0;
-    forEachLane(lanes, [&](int lane) { most = std::max(most, ++counts[access.addresses[lane] / bankBytes % bankCount]); });
+    forEachLane(lanes,
+                [&](int lane) { most = std::max(most, ++counts[access.addresses[lane] / bankBytes % bankCount]); });
     return most;
 }
 

@@ -54,7 +54,8 @@ void InstructionCounters::accessed(const Access& access) {
     const bool loads = access.kind == Access::Kind::Load;
     if (access.issuer) {
         (loads ? counters.bulkLoadBytes : counters.bulkStoreBytes) += access.pattern->movedBytes;
-    } else if (access.space == ptx::Space::Global || access.space == ptx::Space::Shared || access.space == ptx::Space::Const) {
+    } else if (access.space == ptx::Space::Global || access.space == ptx::Space::Shared ||
+               access.space == ptx::Space::Const) {
         counters.remoteSharedRequests += access.remote ? 1 : 0;
         if (access.kind == Access::Kind::Atomic) {
             countAtomic(counters, access);

@@ -79,8 +79,8 @@ inline constexpr auto counterNames = std::to_array<CounterName>({
 
 using CountersByLine = std::map<std::pair<std::string, int>, Counters>;
 
-/// Counts a load or a store of global, constant or shared memory, with lane 0 at `first`. False, and nothing is counted, where
-/// its pattern does not know yet what that costs.
+/// Counts a load or a store of global, constant or shared memory, with lane 0 at `first`. False, and nothing is
+/// counted, where its pattern does not know yet what that costs.
 inline bool countByPattern(Counters& counters, bool loads, ptx::Space space, const AddressPattern& pattern,
                            uint64_t first) {
     if (space == ptx::Space::Global) {

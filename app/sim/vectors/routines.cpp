@@ -132,9 +132,8 @@ HWY_INLINE void evaluateWith(const float* inputs, float* results, LaneMask lanes
 void evaluate(Elementary function, const float* inputs, float* results, LaneMask lanes) {
     constexpr float largest = std::numeric_limits<float>::max();
     constexpr float largestAngle = 30'000;
-    const auto with = [&](float least, float most, double (*exact)(double), auto quick) HWY_ATTR {
-        evaluateWith(inputs, results, lanes, least, most, exact, quick);
-    };
+    const auto with = [&](float least, float most, double (*exact)(double), auto quick)
+                          HWY_ATTR { evaluateWith(inputs, results, lanes, least, most, exact, quick); };
     switch (function) {
     case Elementary::Exp2:
         return with(-INFINITY, 127, std::exp2, [](auto tag, auto x) HWY_ATTR {
@@ -148,8 +147,8 @@ void evaluate(Elementary function, const float* inputs, float* results, LaneMask
         return with(-largest, largest, std::tanh, [](auto tag, auto x) HWY_ATTR { return hn::Tanh(tag, x); });
     case Elementary::Sin:
         return with(-largestAngle, largestAngle, std::sin, [](auto tag, auto x) HWY_ATTR {
- return hn::IfThenElse(hn::Eq(x, hn::Zero(tag)), x, hn::Sin(tag, x)); // It would lose the sign of a zero.
- });
+            return hn::IfThenElse(hn::Eq(x, hn::Zero(tag)), x, hn::Sin(tag, x)); // It would lose the sign of a zero.
+        });
     case Elementary::Cos:
         return with(-largestAngle, largestAngle, std::cos, [](auto tag, auto x) HWY_ATTR { return hn::Cos(tag, x); });
     }

@@ -220,8 +220,7 @@ void checkComplexAndTyped() {
         "AxpyEx", 8, [&](int at) { return float(y[at]); },
         [&](int at) { return 2 * float(x[7 - at]) + float(before[at]); }, 0);
     cublasDotEx(handle, 2, x, CUDA_R_16F, 3, y, CUDA_R_16F, 1, &sum, CUDA_R_16F, CUDA_R_32F);
-    expectEach(
-        "DotEx", 1, [&](int) { return float(sum); }, [&](int) { return float(x[0] * y[0] + x[3] * y[1]); }, 0);
+    expectEach("DotEx", 1, [&](int) { return float(sum); }, [&](int) { return float(x[0] * y[0] + x[3] * y[1]); }, 0);
 }
 
 int main() {

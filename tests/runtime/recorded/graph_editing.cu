@@ -124,7 +124,8 @@ void capture() {
         values[i] = i * i;
     }
     cudaMemcpy3DParms there{.srcPtr = {values, 8, 8, 2}, .dstPtr = box, .extent = extent, .kind = cudaMemcpyDefault};
-    cudaMemcpy3DParms back{.srcPtr = box, .dstPtr = {values + 12, 8, 8, 2}, .extent = extent, .kind = cudaMemcpyDefault};
+    cudaMemcpy3DParms back{
+        .srcPtr = box, .dstPtr = {values + 12, 8, 8, 2}, .extent = extent, .kind = cudaMemcpyDefault};
 
     cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
     cudaEventRecordWithFlags(start, stream, cudaEventRecordExternal);

@@ -103,7 +103,8 @@ int main() {
     cudaDeviceGetDefaultMemPool(&pool, 0);
     usePool(pool, 0);
     SHOW(cudaMemPoolDestroy(pool));
-    const cudaMemPoolProps properties{.allocType = cudaMemAllocationTypePinned, .location = {cudaMemLocationTypeDevice}};
+    const cudaMemPoolProps properties{.allocType = cudaMemAllocationTypePinned,
+                                      .location = {cudaMemLocationTypeDevice}};
     cudaMemPoolCreate(&pool, &properties);
     usePool(pool, UINT64_MAX);
     SHOW(cudaMemPoolDestroy(pool));
