@@ -16,6 +16,7 @@ pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET GLOBAL libutf8proc)
 find_library(ATLAS_STATIC_UTF8PROC NAMES libutf8proc.a utf8proc HINTS ${utf8proc_LIBRARY_DIRS} REQUIRED)
 find_library(ATLAS_CSV csv REQUIRED)
 find_library(ATLAS_STATIC_SECCOMP NAMES libseccomp.a seccomp REQUIRED)
+pkg_check_modules(fftw REQUIRED IMPORTED_TARGET GLOBAL fftw3 fftw3f)
 pkg_check_modules(openblas REQUIRED IMPORTED_TARGET GLOBAL openblas)
 pkg_check_modules(zip REQUIRED IMPORTED_TARGET GLOBAL libzip)
 find_package(ZLIB REQUIRED)
@@ -32,7 +33,7 @@ atlas_library(timing USES sim)
 atlas_library(launch USES timing)
 atlas_library(device USES launch)
 atlas_library(runtime SHARED USES device LINKS ${CMAKE_DL_LIBS} ${ATLAS_STATIC_SECCOMP})
-atlas_library(libraries SHARED USES launch LINKS ${CMAKE_DL_LIBS} PkgConfig::openblas)
+atlas_library(libraries SHARED USES launch LINKS ${CMAKE_DL_LIBS} PkgConfig::fftw PkgConfig::openblas)
 atlas_library(cuda USES hardware ptx LINKS ${CMAKE_DL_LIBS})
 atlas_library(activity SHARED USES cuda LINKS ${CMAKE_DL_LIBS})
 atlas_library(worker USES cuda device)
@@ -98,16 +99,20 @@ set_source_files_properties(sim/vectors/routines.cpp PROPERTIES SKIP_UNITY_BUILD
 set_target_properties(atlas_runtime PROPERTIES
     OUTPUT_NAME gpu-atlas-runtime LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/gpu-atlas)
 target_link_options(atlas_runtime PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/runtime/exports.map)
-# Every error's name, from the toolkit's own list.
-file(STRINGS ${ATLAS_CUDA_HEADERS}/driver_types.h error_names REGEX "^ +cuda(Success|Error[A-Za-z0-9]+) += ")
-list(TRANSFORM error_names REPLACE "^ +([A-Za-z0-9]+) .*" "{\\1, \"\\1\"},")
-list(JOIN error_names "\n" error_names)
-file(CONFIGURE OUTPUT runtime/error_names.inc CONTENT "${error_names}\n")
+# Every error's name, from the toolkit's own lists.
+function(atlas_error_names header pattern output)
+    file(STRINGS ${ATLAS_CUDA_HEADERS}/${header} names REGEX "^ +${pattern} += ")
+    list(TRANSFORM names REPLACE "^ +([A-Za-z0-9_]+) .*" "{\\1, \"\\1\"},")
+    list(JOIN names "\n" names)
+    file(CONFIGURE OUTPUT runtime/${output} CONTENT "${names}\n")
+endfunction()
+atlas_error_names(driver_types.h "cuda(Success|Error[A-Za-z0-9]+)" error_names.inc)
+atlas_error_names(cuda.h "CUDA_(SUCCESS|ERROR_[A-Z0-9_]+)" driver_error_names.inc)
 target_include_directories(atlas_runtime PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/runtime)
-# These are declared with no parameters, which NVIDIA's headers would contradict.
+# Its functions are declared with no parameters, which NVIDIA's headers would contradict.
 set_source_files_properties(runtime/api/per_thread.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-# It stands in for cuBLAS and cuRAND. It is apart from the runtime, so that other programs load no BLAS library.
+# It stands in for NVIDIA's libraries. It is apart from the runtime, so that other programs load no BLAS library.
 set_target_properties(atlas_libraries PROPERTIES
     OUTPUT_NAME gpu-atlas-libraries LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/gpu-atlas)
 target_link_options(atlas_libraries PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/libraries/exports.map)

@@ -18,6 +18,14 @@ void BlasCall::require(bool holds) {
     }
 }
 
+std::vector<const void*> BlasCall::pointersAt(const void* list, int count) {
+    std::vector<const void*> pointers(std::max(count, 0));
+    const size_t bytes = pointers.size() * sizeof(void*);
+    require(count >= 0 &&
+            cudaMemcpy(static_cast<void*>(pointers.data()), list, bytes, cudaMemcpyDeviceToHost) == cudaSuccess);
+    return pointers;
+}
+
 void BlasCall::refuse(Status status, const std::string& reason) {
     if (status_ == Status::Success) {
         status_ = status;

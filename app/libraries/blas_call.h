@@ -91,6 +91,9 @@ public:
     /// Says that all of that has been noted. With scalars on the GPU, it is not known whether the output is read.
     void allowReplay() { call_.mayReplay = !scalarsAreOnGpu(); }
 
+    /// Reads an array of pointers on the GPU, at once.
+    std::vector<const void*> pointersAt(const void* list, int count);
+
     void require(bool holds);
     /// With a finding.
     void refuse(Status status, const std::string& reason);

@@ -2,8 +2,6 @@
 
 #include "libraries/matrices.h"
 
-#include <cuda_runtime_api.h>
-
 #include <bit>
 #include <map>
 
@@ -33,13 +31,10 @@ struct Product {
 };
 
 std::vector<const void*> startsOf(const Matrix& matrix, const Product& product, BlasCall& call) {
-    std::vector<const void*> starts(std::max(product.count, 0));
     if (product.listsPointers) {
-        const size_t bytes = starts.size() * sizeof(void*);
-        call.require(cudaMemcpy(static_cast<void*>(starts.data()), matrix.start, bytes, cudaMemcpyDeviceToHost) ==
-                     cudaSuccess);
-        return starts;
+        return call.pointersAt(matrix.start, product.count);
     }
+    std::vector<const void*> starts(std::max(product.count, 0));
     for (int number = 0; number < product.count; ++number) {
         starts[number] = matrix.startOf(number);
     }

@@ -48,7 +48,7 @@ Status reduceTo(Element element, BlasCall& call, int n, void* result, Compute co
         });
     };
     switch (bytesOf(element)) {
-    case sizeof(uint16_t):
+    case sizeof(uint16_t): // NOLINT(bugprone-branch-clone): the types differ.
         return as(uint16_t());
     case sizeof(uint32_t):
         return as(uint32_t());

@@ -49,23 +49,15 @@ Matrix matrixOf(const void* start, const LtLayout& layout, int transposes) {
             .columns = static_cast<int>(isByRows ? layout.rows : layout.columns)};
 }
 
-int usedRowsOf(const Matrix& matrix) {
-    return matrix.transposes == 0 ? matrix.rows : matrix.columns;
-}
-
-int usedColumnsOf(const Matrix& matrix) {
-    return matrix.transposes == 0 ? matrix.columns : matrix.rows;
-}
-
 class FusedProduct {
 public:
     FusedProduct(BlasCall& call, const LtOperation& operation, const void* alpha, const void* beta, const Matrix& a,
                  const Matrix& b, const Matrix& c, const Matrix& d)
         : operation_(operation), alpha_(call, "alpha", alpha, operation.scalars),
-          beta_(call, "beta", beta, operation.scalars), a_(a), b_(b), c_(c), d_(d), m_(usedRowsOf(d)),
-          n_(usedColumnsOf(d)), k_(usedColumnsOf(a)), bias_(biasLayout()), auxiliary_(auxiliaryLayout()) {
-        call.require(usedRowsOf(a) == m_ && usedRowsOf(b) == k_ && usedColumnsOf(b) == n_);
-        call.require(usedRowsOf(c) == m_ && usedColumnsOf(c) == n_);
+          beta_(call, "beta", beta, operation.scalars), a_(a), b_(b), c_(c), d_(d), m_(d.usedRows()),
+          n_(d.usedColumns()), k_(a.usedColumns()), bias_(biasLayout()), auxiliary_(auxiliaryLayout()) {
+        call.require(a.usedRows() == m_ && b.usedRows() == k_ && b.usedColumns() == n_);
+        call.require(c.usedRows() == m_ && c.usedColumns() == n_);
         call.require((bias_.rows == 0 || bias_.start) && (auxiliary_.rows == 0 || auxiliary_.start));
         if (bias_.rows == 0 && operation.bias) {
             call.refuse(Status::InvalidValue, "it has a bias pointer, but its epilogue has no use for one.");

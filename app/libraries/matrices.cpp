@@ -52,7 +52,7 @@ void multiplyAs(T alpha, const HostMatrix& left, const HostMatrix& right, T beta
     Converted<T> c(result);
     const int m = result.layout.rows;
     const int n = result.layout.columns;
-    const int k = left.layout.transposes == 0 ? left.layout.columns : left.layout.rows;
+    const int k = left.layout.usedColumns();
     const size_t columnStepOfB = right.layout.transposes == 0 ? b.leading() : 1;
     std::atomic<int> next = 0;
     const auto takePanels = [&] {

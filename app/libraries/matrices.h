@@ -18,6 +18,8 @@ struct Matrix {
         rows = transposes == 0 ? usedRows : usedColumns;
         columns = transposes == 0 ? usedColumns : usedRows;
     }
+    int usedRows() const { return transposes == 0 ? rows : columns; }
+    int usedColumns() const { return transposes == 0 ? columns : rows; }
     /// The start of that one of the batch.
     const void* startOf(int number) const {
         return static_cast<const std::byte*>(start) + number * stride * static_cast<int64_t>(bytesOf(element));

@@ -135,6 +135,11 @@ bool ProgramBuild::buildProject() {
         linker_.replaceNvidias({adapters});
     }
     toolchain::ToolOutput last = build();
+    if (contains(last.text,
+                 "is not allowed when compiling for multiple GPU")) { // A rule makes PTX for a GPU of its own.
+        flags.erase(flags.begin());
+        last = build();
+    }
     // CMake stops at the first program that does not link, so there may be several rounds.
     for (std::string standIns; !last.succeeded && !backend_.measures && standInsFor(output_) != standIns;) {
         standIns = standInsFor(output_);
@@ -221,19 +226,21 @@ Strings ProgramBuild::targetFlags() const {
 
 Strings ProgramBuild::linkingFlags() const {
     Strings flags{"-Xcompiler=-fPIE,-pie,-pthread"};
-    if (!backend_.measures) {
+    Strings libraries{"nvrtc"}; // It needs no GPU.
+    if (backend_.measures) {
+        libraries.insert(libraries.end(),
+                         {"cublas", "cublasLt", "curand", "cufft", "cusparse", "cusolver", "cudnn", "nccl", "cuda"});
+    } else {
         linker_.replaceNvidias({});
         flags.push_back("-Xcompiler=-B" + linker_.folder().string());
         flags.push_back(folder_.write("adapters.cpp", readTextFile(runtime_.resources / "adapters.cpp")));
         if (!linksDeviceCode_) {
             flags.insert(flags.end(), {"--cudadevrt=none", "--no-device-link"});
         }
-        return flags;
     }
     // All are offered, and the linker keeps those that define a symbol which the program lacks.
     flags.emplace_back("-Xlinker=--as-needed");
-    for (const std::string library :
-         {"cublas", "cublasLt", "curand", "cufft", "cusparse", "cusolver", "cudnn", "nccl", "nvrtc", "cuda"}) {
+    for (const std::string& library : libraries) {
         if (!toolkit_.library(library).empty()) {
             flags.push_back("-l" + library);
         }

@@ -31,6 +31,9 @@ void Linker::replaceNvidias(Strings objects) const {
     for (const std::string function : launch::wrappedFunctions) {
         arguments.push_back("--wrap=" + function);
     }
+    for (const std::string function : {"nvrtcCompileProgram", "nvrtcGetCUBIN", "nvrtcGetCUBINSize"}) {
+        arguments.push_back("--wrap=" + function); // adapters.cpp has them.
+    }
     writeFileAtomically(folder_ / "runtime", join(arguments, "\n") + "\n");
 }
 

@@ -48,6 +48,7 @@ cudaError_t Runtime::perform(const std::function<void(Runtime&)>& work, bool fai
     // Shorter work of the host's is left off the timeline, so that simulated times are the same in every run.
     constexpr double notableMicroseconds = 1000;
     const std::scoped_lock lock(mutex_);
+    threadHasUsedRuntime = threadHasUsedRuntime || !isInDriverCall;
     if (depth_ > 0) {
         return attempt(work, failsWhenPoisoned);
     }
@@ -82,7 +83,7 @@ cudaError_t Runtime::attempt(const std::function<void(Runtime&)>& work, bool fai
     } catch (const std::bad_alloc&) {
         code = cudaErrorMemoryAllocation;
     }
-    if (code != cudaSuccess && code != cudaErrorNotReady) {
+    if (code != cudaSuccess && code != cudaErrorNotReady && !isInDriverCall) {
         lastErrorOfThread = code;
     }
     return code;
@@ -176,6 +177,9 @@ void Runtime::launch(const void* stub, const Configuration& configuration, void*
     } catch (const sim::LaunchRefused& refusal) {
         settleUnchecked(false);
         unchecked_ = {refusal, configuration.site};
+        if (isInDriverCall) { // Its result has told the program.
+            settleUnchecked(true);
+        }
         throw device::Refusal(static_cast<cudaError_t>(refusal.errorCode(settings.toolkitVersion)));
     } catch (const device::Refusal& refusal) {
         if (refusal.finding) {

@@ -28,6 +28,9 @@ struct Configuration {
 
 /// Set while a call is made under its name for per-thread default streams.
 inline thread_local bool defaultStreamIsThreadsOwn = false;
+/// Set while a function of the driver API does its work through the runtime's.
+inline thread_local bool isInDriverCall = false;
+inline thread_local bool threadHasUsedRuntime = false;
 
 /// The CUDA runtime of one process: a front over a simulated GPU, which users' programs link in place of NVIDIA's.
 ///
@@ -51,6 +54,7 @@ public:
     unsigned deviceFlags = 0;
     Preferences preferences;
     GraphNodes graphNodes{gpu};
+    std::set<const void*> contexts; ///< Those that the program has made with the driver API.
 
     /// Runs a call of the interface, and turns what it throws into a code, a finding and the last error.
     cudaError_t perform(const std::function<void(Runtime&)>& work, bool failsWhenPoisoned);
@@ -70,6 +74,8 @@ public:
     /// The same for the two events of cudaEventElapsedTime, where not having waited is a mistake.
     void requireReached(const device::Moment& moment);
     void copy(const device::Rows& to, const device::Rows& from, cudaMemcpyKind kind, cudaStream_t handle, bool waits);
+    /// With no stream, it is the call that is not asynchronous.
+    void fill(const device::FillCommand& command, std::optional<cudaStream_t> handle);
     /// The rows of one slice of a copy in three dimensions: its destination, and its source.
     std::pair<device::Rows, device::Rows> sliceOf(const cudaMemcpy3DParms& copy, size_t slice);
     device::SlicesCommand slicesOf(const cudaMemcpy3DParms& copy);

@@ -97,6 +97,15 @@ void Runtime::free(void* pointer, bool isPinned) {
     }
 }
 
+void Runtime::fill(const device::FillCommand& command, std::optional<cudaStream_t> handle) {
+    gpu.allocations().checkFill(command.to);
+    submit(handle.value_or(nullptr), {command});
+    // The call waits only for memory that the host can see.
+    if (!handle && gpu.allocations().typeOf(command.to.start) != cudaMemoryTypeDevice) {
+        gpu.synchronize(stream(nullptr));
+    }
+}
+
 void Runtime::reset() {
     flushPrinted();
     guard_.lift();

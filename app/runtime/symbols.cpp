@@ -6,6 +6,11 @@
 namespace atlas::runtime {
 namespace {
 
+// How each kind of image begins.
+constexpr std::string_view wrapperMark = "\xb1\x43\x62\x46";
+constexpr std::string_view fatBinaryMark = "\x50\xed\x55\xba";
+constexpr std::string_view cubinMark = "\177ELF";
+
 template <typename T>
 T fieldAt(const char* bytes, size_t offset) {
     T value;
@@ -38,6 +43,15 @@ bool wasLinked(const void* wrapper) {
     return fieldAt<int32_t>(static_cast<const char*>(wrapper), 4) == 2;
 }
 
+std::string plainPtx(std::string text) {
+    if (text.empty()) {
+        throw device::Refusal{cudaErrorNoKernelImageForDevice, sim::FindingKind::Unsupported,
+                              "this code was built without plain PTX, which is what the simulator reads. Build it with "
+                              "-ptx, or with -fatbin and --no-compress."};
+    }
+    return text;
+}
+
 std::string ptxIn(const void* wrapper, int capability) {
     const auto* const fields = static_cast<const char*>(wrapper);
     std::string text;
@@ -48,11 +62,7 @@ std::string ptxIn(const void* wrapper, int capability) {
     } else {
         text = ptxInFatBinary(fieldAt<const char*>(fields, 8), capability);
     }
-    if (text.empty()) {
-        throw device::Refusal{cudaErrorNoKernelImageForDevice, sim::FindingKind::Unsupported,
-                              "this code was built without plain PTX, which is what the simulator reads."};
-    }
-    return text;
+    return plainPtx(std::move(text));
 }
 
 } // namespace
@@ -95,21 +105,63 @@ void Symbols::forgetAttributes() {
     }
 }
 
+std::shared_ptr<device::Module> Symbols::parse(std::string ptx, std::string unoptimisedPtx) {
+    ptx::DeviceCode code{.name = "the program's PTX",
+                         .ptx = std::move(ptx),
+                         .sources = settings_.sources,
+                         .systemHeaders = settings_.systemHeaders,
+                         .unoptimisedPtx = std::move(unoptimisedPtx)};
+    code.targets[settings_.device.capability()].report = settings_.ptxasReport;
+    try {
+        return gpu_.load(std::move(code));
+    } catch (const InputError& error) {
+        throw device::Refusal(cudaErrorInvalidPtx, sim::FindingKind::Unsupported, error.what());
+    }
+}
+
 const std::shared_ptr<device::Module>& Symbols::moduleOf(Unit& unit) {
     if (!unit.module) {
-        ptx::DeviceCode code{.name = "the program's PTX",
-                             .ptx = ptxIn(unit.fatBinary, settings_.device.capability()),
-                             .sources = settings_.sources,
-                             .systemHeaders = settings_.systemHeaders,
-                             .unoptimisedPtx = unoptimisedPtxFor(unit)};
-        code.targets[settings_.device.capability()].report = settings_.ptxasReport;
-        try {
-            unit.module = gpu_.load(std::move(code));
-        } catch (const InputError& error) {
-            throw device::Refusal(cudaErrorInvalidPtx, sim::FindingKind::Unsupported, error.what());
-        }
+        unit.module = parse(ptxIn(unit.fatBinary, settings_.device.capability()), unoptimisedPtxFor(unit));
     }
     return unit.module;
+}
+
+std::string Symbols::ptxInImage(const void* image) const {
+    const std::string_view text = static_cast<const char*>(image);
+    if (text.starts_with(wrapperMark)) {
+        return ptxIn(image, settings_.device.capability());
+    }
+    if (text.starts_with(fatBinaryMark)) {
+        return plainPtx(ptxInFatBinary(static_cast<const char*>(image), settings_.device.capability()));
+    }
+    return plainPtx(std::string(text.starts_with(cubinMark) ? "" : text));
+}
+
+Symbols::Unit& Symbols::load(const void* image) {
+    Unit& unit = units_.emplace_back(Unit{.module = parse(ptxInImage(image), "")});
+    loaded_[&unit] = &unit;
+    return unit;
+}
+
+void Symbols::unload(const void* unit) {
+    device::require(loaded_.erase(unit) > 0, cudaErrorInvalidResourceHandle); // A graph may still hold its kernels.
+}
+
+const void* Symbols::find(const void* unit, const char* name, bool isVariable) {
+    device::require(loaded_.contains(unit), cudaErrorInvalidResourceHandle);
+    device::require(name != nullptr);
+    Unit& own = *loaded_.at(unit);
+    const ptx::Module& module = own.module->parsed();
+    const auto isTheFunction = [&](const ptx::Function& one) { return one.name == name; };
+    const auto isTheVariable = [&](const ptx::Variable& one) {
+        return one.name == name && (one.space == ptx::Space::Global || one.space == ptx::Space::Const);
+    };
+    device::require(isVariable ? std::ranges::any_of(module.variables, isTheVariable)
+                               : std::ranges::any_of(module.functions, isTheFunction),
+                    cudaErrorSymbolNotFound);
+    const std::string& kept = *own.names.insert(name).first;
+    add(own, &kept, name, isVariable);
+    return &kept;
 }
 
 device::Function& Symbols::function(const void* stub) {

@@ -279,7 +279,9 @@ private:
         }
         convertEach(totals, sums_.values, [](double sum) { // Only a subnormal result can have been rounded up.
             const auto nearest = static_cast<float>(sum);
-            const bool hasGrown = (std::abs(nearest) > std::abs(sum)) & (std::abs(nearest) < INFINITY);
+            const float size = std::abs(nearest);
+            const bool isFinite = size < INFINITY;
+            const bool hasGrown = (size > std::abs(sum)) & isFinite;
             return std::bit_cast<float>(std::bit_cast<int32_t>(nearest) - (hasGrown ? 1 : 0));
         });
     }

@@ -1,5 +1,7 @@
 // Compiled with each program, since these differ from one release of the toolkit to the next.
+#include <alloca.h>
 #include <cuda_runtime_api.h>
+#include <initializer_list>
 #include <string.h>
 
 extern "C" {
@@ -175,6 +177,37 @@ cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, cudaStreamCaptureStatu
 cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t stream, cudaGraphNode_t* ends,
                                                 EDGE_DATA(const cudaGraphEdgeData*) size_t count, unsigned flags) {
     return gpuAtlasSetCaptureEnds(stream, ends, count, flags);
+}
+
+// NVRTC is NVIDIA's own, if the program has it. The simulator needs lines for its findings, and PTX for machine code.
+extern "C" {
+__attribute__((weak)) int __real_nvrtcCompileProgram(void*, int, const char* const*);
+__attribute__((weak)) int nvrtcGetPTX(void*, char*);
+__attribute__((weak)) int nvrtcGetPTXSize(void*, size_t*);
+
+int __wrap_nvrtcCompileProgram(void* program, int count, const char* const* options) {
+    if (count < 0 || (count > 0 && !options)) {
+        return __real_nvrtcCompileProgram(program, count, options);
+    }
+    const char** const all = static_cast<const char**>(alloca((count + 1) * sizeof *all));
+    bool hasLines = false;
+    for (int index = 0; index < count; ++index) {
+        all[index] = options[index];
+        for (const char* giver : {"-G", "--device-debug", "-lineinfo", "--generate-line-info"}) {
+            hasLines = hasLines || strcmp(options[index], giver) == 0;
+        }
+    }
+    all[count] = "-lineinfo";
+    return __real_nvrtcCompileProgram(program, hasLines ? count : count + 1, all);
+}
+
+int __wrap_nvrtcGetCUBIN(void* program, char* image) {
+    return nvrtcGetPTX(program, image);
+}
+
+int __wrap_nvrtcGetCUBINSize(void* program, size_t* bytes) {
+    return nvrtcGetPTXSize(program, bytes);
+}
 }
 
 // A project may ask for a default stream in each thread, and does not compile this file itself.

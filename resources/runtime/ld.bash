@@ -5,7 +5,7 @@ set -euo pipefail
 
 here=$(dirname "${BASH_SOURCE[0]}")
 readonly here
-readonly nvidias='(^-l|/lib)(cuda|cudart|cublas(Lt)?|cudnn|cufftw?|curand|cusolver|cusparse|nccl|npp[a-z]*|nvidia-ml|nvrtc)(_static)?(\.a|\.so[.0-9]*)?$'
+readonly nvidias='(^-l|/lib)(cuda|cudart|cublas(Lt)?|cudnn|cufftw?|curand|cusolver|cusparse|nccl|npp[a-z]*|nvidia-ml)(_static)?(\.a|\.so[.0-9]*)?$'
 
 given=()
 for argument in "$@"; do

@@ -9,8 +9,10 @@ class LibrariesTest : public QObject {
 private Q_SLOTS:
     void initTestCase() {
         const toolchain::Toolkit toolkit = toolchain::Toolkit::require();
-        if (toolkit.library("cublas").empty() || toolkit.library("curand").empty()) {
-            QSKIP("The programs need the headers of cuBLAS and cuRAND.");
+        for (const char* library : {"cublas", "cufft", "curand", "cusparse", "nvrtc"}) {
+            if (toolkit.library(library).empty()) {
+                QSKIP("The programs need the headers of cuBLAS, cuFFT, cuRAND, cuSPARSE and NVRTC.");
+            }
         }
     }
 
@@ -26,6 +28,55 @@ private Q_SLOTS:
         const Output output = gpuAtlas({"run", file.toStdString(), "--nvcc=-lcublas", "--nvcc=-lcurand"});
         QVERIFY2(output.status == 0 && output.out == "PASS\n", (output.out + output.err).c_str());
         VERIFY_CONTAINS(output.err, "calculated from the GPU's peak rates");
+    }
+
+    void thrustsOwnUnsetVariablesAreNoFinding() {
+        const Scratch folder;
+        folder.write("a.cu", R"(#include <thrust/device_vector.h>
+#include <thrust/reduce.h>
+#include <thrust/remove.h>
+int main() {
+    thrust::device_vector<unsigned char> keys(1000, 'a'), distinct(1);
+    thrust::device_vector<int> ones(1000, 1), counts(1);
+    keys[5] = ' ';
+    keys.erase(thrust::remove(keys.begin(), keys.end(), ' '), keys.end());
+    thrust::reduce_by_key(keys.begin(), keys.end(), ones.begin(), distinct.begin(), counts.begin());
+    return counts[0] != 999;
+})");
+        const Output output = gpuAtlas({"run", folder / "a.cu"});
+        QVERIFY2(output.status == 0, output.err.c_str());
+    }
+
+    void codeThatNvrtcCompilesIsCheckedOnItsLines() {
+        const Scratch folder;
+        folder.write("a.cpp", R"cpp(#include <cstdio>
+#include <cuda.h>
+#include <nvrtc.h>
+#include <vector>
+const char source[] = R"(extern "C" __global__ void square(int* out) {
+    const int i = threadIdx.x;
+    out[i] = i * i + EXTRA;
+})";
+int main() {
+    const char* options[] = {"-arch=sm_80", "-DEXTRA=1"};
+    nvrtcProgram program; nvrtcCreateProgram(&program, source, "square.cu", 0, 0, 0);
+    nvrtcCompileProgram(program, 2, options);
+    size_t bytes; nvrtcGetCUBINSize(program, &bytes);
+    std::vector<char> image(bytes); nvrtcGetCUBIN(program, image.data());
+    CUcontext context; cuInit(0); cuDevicePrimaryCtxRetain(&context, 0); cuCtxSetCurrent(context);
+    CUmodule module; cuModuleLoadData(&module, image.data());
+    CUfunction square; cuModuleGetFunction(&square, module, "square");
+    CUdeviceptr out; cuMemAlloc(&out, 16);
+    void* arguments[] = {&out};
+    cuLaunchKernel(square, 1, 1, 1, 4, 1, 1, 0, 0, arguments, 0);
+    int copy[4]; cuMemcpyDtoH(copy, out, 16);
+    printf("%d %d %d %d\n", copy[0], copy[1], copy[2], copy[3]);
+    cuLaunchKernel(square, 1, 1, 1, 5, 1, 1, 0, 0, arguments, 0);
+    cuCtxSynchronize();
+})cpp");
+        const Output output = gpuAtlas({"run", folder / "a.cpp"});
+        COMPARE_TEXT(output.out, "1 2 5 10\n");
+        VERIFY_CONTAINS(output.err, "square.cu:3: error: out-of-bounds");
     }
 
     void mistakesAreNamedOnTheirLines() {

@@ -67,6 +67,29 @@ set_target_properties(answer PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
         QVERIFY2(output.status == 0 && output.out == "42", (output.out + output.err).c_str());
     }
 
+    void aRuleMayMakeCodeForTheProgramToLoad() {
+        const Scratch scratch;
+        scratch.write("say.cu", "#include <cstdio>\nextern \"C\" __global__ void say(int n) { printf(\"%d\", n); }\n");
+        scratch.write("main.cu", R"(#include <cuda.h>
+#include <initializer_list>
+int main() {
+    cudaFree(0);
+    int number = 0;
+    for (const char* file : {FOLDER "/say.ptx", FOLDER "/say.fatbin"}) {
+        CUmodule module; cuModuleLoad(&module, file);
+        CUfunction say; cuModuleGetFunction(&say, module, "say");
+        void* arguments[] = {&++number};
+        cuLaunchKernel(say, 1, 1, 1, 1, 1, 1, 0, 0, arguments, 0);
+    }
+    return cuCtxSynchronize();
+})");
+        scratch.write("Makefile", "all: say.ptx say.fatbin app\n"
+                                  "say.ptx say.fatbin: say.%: say.cu\n\tnvcc -arch=sm_75 -$* $<\n"
+                                  "app: main.cu\n\tnvcc -DFOLDER='\"$(CURDIR)\"' $< -lcuda -o $@\n");
+        const Output output = gpuAtlas({"run", scratch / "Makefile"});
+        QVERIFY2(output.status == 0 && output.out == "12", (output.out + output.err).c_str());
+    }
+
     void aLackingCallInHostCodeIsAtItsLine() {
         const Scratch project;
         project.write("main.cpp", "extern \"C\" int cudaIpcCloseMemHandle(void*);\nint main() {\n    return "

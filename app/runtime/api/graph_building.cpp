@@ -52,7 +52,7 @@ Recipe hostNode(const Parameters* parameters) {
 template <typename Parameters>
 Recipe allocatingNode(Parameters* parameters) {
     return [=](Runtime& runtime) {
-        const auto command = runtime.gpu.pools().allocateForGraph(given(parameters).bytesize, madeHere("allocation"));
+        auto command = runtime.gpu.pools().allocateForGraph(given(parameters).bytesize, madeHere("allocation"));
         parameters->dptr = command.memory.get();
         return command;
     };
@@ -105,7 +105,7 @@ Recipe conditionalNode(const cudaConditionalNodeParams& parameters) {
         require(parameters.type < kinds.size() && parameters.size > 0 &&
                 runtime.gpu.allocations().holds(parameters.handle));
         const auto kind = kinds[parameters.type];
-        require(kind == Switch || parameters.size <= (kind == If ? 2 : 1));
+        require(kind == Switch || parameters.size <= (kind == If ? 2U : 1U));
         return device::SubgraphCommand{kind, std::vector<device::Graph>(parameters.size), parameters.handle};
     };
 }

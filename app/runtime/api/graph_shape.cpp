@@ -154,7 +154,7 @@ cudaError_t cudaGraphDebugDotPrint(cudaGraph_t graph, const char* path, unsigned
                 file << "  " << earlier << " -> " << number << ";\n";
             }
         }
-        file << "}" << std::endl;
+        file << "}\n" << std::flush;
         require(file.good(), cudaErrorOperatingSystem);
     });
 }

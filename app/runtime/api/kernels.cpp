@@ -38,7 +38,9 @@ size_t constantBytesOf(const ptx::Module& module) {
 
 hardware::BlockDemand demandOf(Runtime& runtime, const void* stub) {
     const device::Function& function = runtime.symbols.function(stub);
-    return {.registersPerThread = function.usageOn(runtime.settings.device).registers,
+    const hardware::Device& device = runtime.settings.device;
+    const int reported = function.usageOn(device).registers;
+    return {.registersPerThread = reported > 0 ? reported : estimateRegisters(function.kernel(), {}, device),
             .sharedBytes = static_cast<int>(function.kernel().staticSharedBytes),
             .carveoutPercent = function.carveoutPercent,
             .barriers = function.kernel().barriers};

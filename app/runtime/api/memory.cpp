@@ -20,14 +20,7 @@ cudaError_t allocate(void** pointer, size_t bytes, cudaMemoryType type, bool are
 }
 
 cudaError_t fill(const Rows& rows, int value, std::optional<cudaStream_t> stream = {}) {
-    return call([&](Runtime& runtime) {
-        runtime.gpu.allocations().checkFill(rows);
-        runtime.submit(stream.value_or(nullptr), {device::FillCommand{rows, value}});
-        // The call waits only for memory that the host can see.
-        if (!stream && runtime.gpu.allocations().typeOf(rows.start) != cudaMemoryTypeDevice) {
-            runtime.gpu.synchronize(runtime.stream(nullptr));
-        }
-    });
+    return call([&](Runtime& runtime) { runtime.fill({rows, value}, stream); });
 }
 
 cudaError_t fillSlices(const cudaPitchedPtr& memory, int value, const cudaExtent& extent,

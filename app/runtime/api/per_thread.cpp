@@ -3,6 +3,8 @@
 
 #include "runtime/runtime.h"
 
+#include <cuda.h>
+
 #include <utility>
 
 namespace {
@@ -12,11 +14,11 @@ using AnyFunction = void (*)();
 template <auto Function>
 struct WithThreadsStream;
 
-template <typename... Arguments, cudaError_t (*Function)(Arguments...)>
+template <typename Result, typename... Arguments, Result (*Function)(Arguments...)>
 struct WithThreadsStream<Function> {
-    static cudaError_t call(Arguments... arguments) {
+    static Result call(Arguments... arguments) {
         const bool before = std::exchange(atlas::runtime::defaultStreamIsThreadsOwn, true);
-        const cudaError_t code = Function(arguments...);
+        const Result code = Function(arguments...);
         atlas::runtime::defaultStreamIsThreadsOwn = before;
         return code;
     }
@@ -85,4 +87,37 @@ ATLAS_PER_THREAD(cudaStreamIsCapturing, _ptsz);
 ATLAS_PER_THREAD(cudaStreamQuery, _ptsz);
 ATLAS_PER_THREAD(cudaStreamSynchronize, _ptsz);
 ATLAS_PER_THREAD(cudaStreamWaitEvent, _ptsz);
+
+ATLAS_PER_THREAD(cuMemcpy, _ptds);
+ATLAS_PER_THREAD(cuMemcpy2D_v2, _ptds);
+ATLAS_PER_THREAD(cuMemcpyDtoD_v2, _ptds);
+ATLAS_PER_THREAD(cuMemcpyDtoH_v2, _ptds);
+ATLAS_PER_THREAD(cuMemcpyHtoD_v2, _ptds);
+ATLAS_PER_THREAD(cuMemsetD8_v2, _ptds);
+ATLAS_PER_THREAD(cuMemsetD16_v2, _ptds);
+ATLAS_PER_THREAD(cuMemsetD32_v2, _ptds);
+ATLAS_PER_THREAD(cuMemsetD2D8_v2, _ptds);
+ATLAS_PER_THREAD(cuMemsetD2D16_v2, _ptds);
+ATLAS_PER_THREAD(cuMemsetD2D32_v2, _ptds);
+ATLAS_PER_THREAD(cuEventRecord, _ptsz);
+ATLAS_PER_THREAD(cuGraphLaunch, _ptsz);
+ATLAS_PER_THREAD(cuLaunchCooperativeKernel, _ptsz);
+ATLAS_PER_THREAD(cuLaunchHostFunc, _ptsz);
+ATLAS_PER_THREAD(cuLaunchKernel, _ptsz);
+ATLAS_PER_THREAD(cuLaunchKernelEx, _ptsz);
+ATLAS_PER_THREAD(cuMemAllocAsync, _ptsz);
+ATLAS_PER_THREAD(cuMemFreeAsync, _ptsz);
+ATLAS_PER_THREAD(cuMemcpyAsync, _ptsz);
+ATLAS_PER_THREAD(cuMemcpy2DAsync_v2, _ptsz);
+ATLAS_PER_THREAD(cuMemcpyDtoDAsync_v2, _ptsz);
+ATLAS_PER_THREAD(cuMemcpyDtoHAsync_v2, _ptsz);
+ATLAS_PER_THREAD(cuMemcpyHtoDAsync_v2, _ptsz);
+ATLAS_PER_THREAD(cuMemsetD8Async, _ptsz);
+ATLAS_PER_THREAD(cuMemsetD16Async, _ptsz);
+ATLAS_PER_THREAD(cuMemsetD32Async, _ptsz);
+ATLAS_PER_THREAD(cuStreamBeginCapture_v2, _ptsz);
+ATLAS_PER_THREAD(cuStreamEndCapture, _ptsz);
+ATLAS_PER_THREAD(cuStreamQuery, _ptsz);
+ATLAS_PER_THREAD(cuStreamSynchronize, _ptsz);
+ATLAS_PER_THREAD(cuStreamWaitEvent, _ptsz);
 // NOLINTEND(*-reserved-identifier, readability-identifier-naming)

@@ -247,6 +247,12 @@ void UndefinedValues::report(const At& at, OriginNumber origin, const std::strin
         return;
     }
     const UndefinedOrigin& known = origins_[origin];
+    // CUB computes with local variables that it has not set, and then drops the result.
+    const bool isOfLibrary =
+        known.space == ptx::Space::Local && block_.kernel().instructions[known.instruction].isInLibrary;
+    if (isOfLibrary && instructionOf(at).isInLibrary) {
+        return;
+    }
     const Location& use = at.warp.locate(at.instruction, at.lane);
     hasBeenReported_[known.instruction] = true;
     block_.report(known.kind(), known.culprit(use), 0, [&] { return known.finding(block_, use, effect); });

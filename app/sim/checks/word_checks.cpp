@@ -23,6 +23,10 @@ bool writesIn(ptx::Space space, const Instruction& instruction) {
     }
 }
 
+bool isPlain(const Kernel& kernel, Stamp stamp) {
+    return stamp.time != 0 && kernel.instructions[stamp.instruction].order == Instruction::Order::Plain;
+}
+
 } // namespace
 
 void WordChecks::checkInBuffers(const Warp& warp, const Access& access, LaneMask lanes) {
@@ -39,6 +43,7 @@ void WordChecks::checkInShared(const Warp& warp, const Access& access, LaneMask 
     checkEachLane(warp, access, lanes, shadow);
 }
 
+// NOLINTBEGIN(readability-function-cognitive-complexity): its parts share values that must stay in registers.
 template <typename AnyShadow>
 [[gnu::flatten]] void WordChecks::checkEachLane(const Warp& warp, const Access& access, LaneMask lanes,
                                                 AnyShadow& shadow) {
@@ -96,8 +101,7 @@ template <typename AnyShadow>
                 compareWith(shadow.otherReads.at(word, byte));
             }
             // Other threads' atomics must still be compared with the plain write that cleared their counter.
-            if (isAtomic && !followsItself && replaced.time != 0 &&
-                kernel_.instructions[replaced.instruction].order == Instruction::Order::Plain) {
+            if (isAtomic && !followsItself && isPlain(kernel_, replaced)) {
                 (kept.time == 0 ? shadow.reads : shadow.otherReads).set(word, replaced);
             }
             if (shadow.written) {
@@ -114,6 +118,7 @@ template <typename AnyShadow>
         }
     }
 }
+// NOLINTEND(readability-function-cognitive-complexity)
 
 /// Whether the two accesses are of a kind that correct code leaves unordered.
 bool WordChecks::isTolerated(const LaneAccess& later, const Instruction& earlier, bool wasWrite) const {

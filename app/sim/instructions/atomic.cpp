@@ -60,7 +60,8 @@ struct Atomic {
     }
 
     /// Of those that accumulate, only the narrow ones have a second.
-    using Operands = std::array<T, sizeof(uint64_t) / sizeof(T)>;
+    static constexpr size_t operandBytes = 8;
+    using Operands = std::array<T, operandBytes / sizeof(T)>;
 
     static void apply(std::byte* place, Operands operands) {
         const T value = Update()(loadFrom<T>(place), operands[0], operands[1 % operands.size()]);

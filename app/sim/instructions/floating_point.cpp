@@ -50,8 +50,10 @@ float flushedIfRoundedUp(float first, float second, Third... third) {
     constexpr float least = std::numeric_limits<float>::min();
     const float result = Function()(first, second, third...);
     const float doubled = Function()(2 * first, second, 2 * third...);
-    const int32_t isTiny = -static_cast<int32_t>((std::abs(result) < least) |
-                                                 ((std::abs(result) == least) & (std::abs(doubled) < 2 * least)));
+    const bool isBelow = std::abs(result) < least;
+    const bool isLeast = std::abs(result) == least;
+    const bool wasBelow = std::abs(doubled) < 2 * least;
+    const int32_t isTiny = -static_cast<int32_t>(isBelow | (isLeast & wasBelow));
     return std::bit_cast<float>(std::bit_cast<int32_t>(result) & ~(isTiny & INT32_MAX));
 }
 

@@ -136,21 +136,26 @@ void evaluate(Elementary function, const float* inputs, float* results, LaneMask
                           HWY_ATTR { evaluateWith(inputs, results, lanes, least, most, exact, quick); };
     switch (function) {
     case Elementary::Exp2:
-        return with(-INFINITY, 127, std::exp2, [](auto tag, auto x) HWY_ATTR {
+        with(-INFINITY, 127, std::exp2, [](auto tag, auto x) HWY_ATTR {
             constexpr double roundsToZero = -200;
             return hn::Exp(tag, hn::Mul(hn::Max(x, hn::Set(tag, roundsToZero)), hn::Set(tag, std::numbers::ln2)));
         });
+        break;
     case Elementary::Log2:
-        return with(std::numeric_limits<float>::denorm_min(), largest, std::log2,
+        with(std::numeric_limits<float>::denorm_min(), largest, std::log2,
                     [](auto tag, auto x) HWY_ATTR { return hn::Log2(tag, x); });
+        break;
     case Elementary::Tanh:
-        return with(-largest, largest, std::tanh, [](auto tag, auto x) HWY_ATTR { return hn::Tanh(tag, x); });
+        with(-largest, largest, std::tanh, [](auto tag, auto x) HWY_ATTR { return hn::Tanh(tag, x); });
+        break;
     case Elementary::Sin:
-        return with(-largestAngle, largestAngle, std::sin, [](auto tag, auto x) HWY_ATTR {
+        with(-largestAngle, largestAngle, std::sin, [](auto tag, auto x) HWY_ATTR {
             return hn::IfThenElse(hn::Eq(x, hn::Zero(tag)), x, hn::Sin(tag, x)); // It would lose the sign of a zero.
         });
+        break;
     case Elementary::Cos:
-        return with(-largestAngle, largestAngle, std::cos, [](auto tag, auto x) HWY_ATTR { return hn::Cos(tag, x); });
+        with(-largestAngle, largestAngle, std::cos, [](auto tag, auto x) HWY_ATTR { return hn::Cos(tag, x); });
+        break;
     }
 }
 
