@@ -20,13 +20,26 @@ std::vector<uint64_t> wordsIn(const std::vector<sim::Bytes>& arguments) {
     return all;
 }
 
+/// Of the buffers that have few bytes for each thread. The host's large pages are quicker to fill and to find.
+void adviseOfArguments(const sim::Launch& launch, sim::DeviceMemory& memory) {
+    constexpr uint64_t mostBytesForThread = 64;
+    const uint64_t threads = launch.grid.count() * launch.block.count();
+    for (const uint64_t word : wordsIn(launch.arguments)) {
+        const sim::Buffer* const buffer = memory.near(word);
+        if (buffer && hasVersions(*buffer) && buffer->size() / mostBytesForThread <= threads) {
+            sim::adviseDenseUse({buffer->data(), buffer->size()});
+        }
+    }
+}
+
 std::string kernelAndShapeOf(const KernelCommand& command) {
     const sim::Launch& launch = command.launch;
     return command.function->name + launch.grid.text() + launch.block.text() + launch.clusterShape().text() +
            std::to_string(launch.dynamicSharedBytes);
 }
 
-std::string replayKeyOf(const KernelCommand& command, const sim::Options& options) {
+/// All that decides what a launch does, but for its arguments and memory.
+std::string settingOf(const KernelCommand& command, const sim::Options& options) {
     const sim::Launch& launch = command.launch;
     std::string key = kernelAndShapeOf(command);
     for (const uint64_t number : {reinterpret_cast<uint64_t>(command.function->module.get()), launch.workspace,
@@ -35,7 +48,12 @@ std::string replayKeyOf(const KernelCommand& command, const sim::Options& option
         key += " " + std::to_string(number);
     }
     key.append(reinterpret_cast<const char*>(options.unsettled.data()), std::span(options.unsettled).size_bytes());
-    for (const sim::Bytes& argument : launch.arguments) {
+    return key;
+}
+
+std::string replayKeyOf(const KernelCommand& command, const sim::Options& options) {
+    std::string key = settingOf(command, options);
+    for (const sim::Bytes& argument : command.launch.arguments) {
         key.append(reinterpret_cast<const char*>(argument.data()), argument.size());
     }
     return key;
@@ -90,7 +108,7 @@ Completion SimulatedGpu::runKernel(const Stream& stream, const KernelCommand& co
         return {.result = &results_.at(key)};
     }
     const auto work = [&] {
-        const sim::Outcome& outcome = simulate(command, options).outcome;
+        const sim::Outcome& outcome = followOrSimulate(command, options).outcome;
         return Replays::Run{.isPlain = outcome.finished && outcome.findings.empty() && outcome.children.empty(),
                             .dependsOnOutputs = options.noted == sim::Options::Noted::Everything,
                             .effort = outcome.counters.warpInstructions,
@@ -108,6 +126,24 @@ Completion SimulatedGpu::runKernel(const Stream& stream, const KernelCommand& co
     return {.result = &lastResult_};
 }
 
+const launch::LaunchResult& SimulatedGpu::followOrSimulate(const KernelCommand& command, const sim::Options& options) {
+    const Function& function = *command.function;
+    const bool isWholeAndChecked = options.check && !options.watch && !options.sample && !options.isBudgeted;
+    if (!policy_.replays || !isWholeAndChecked || !function.kernel().steering) {
+        return simulate(command, options);
+    }
+    const std::string key =
+        settingOf(command, options) + KnownPaths::steeringArgumentsOf(function.kernel(), command.launch);
+    // The unoptimised build has branches of its own.
+    if (auto result =
+            options.rehearses ? std::nullopt : knownPaths_.follow(key, device_, function, command.launch, options)) {
+        lastResult_ = std::move(*result);
+    } else {
+        knownPaths_.learn(key, simulate(command, options), options);
+    }
+    return lastResult_;
+}
+
 const launch::LaunchResult& SimulatedGpu::simulate(const KernelCommand& command, sim::Options options) {
     LaunchHistory& history = histories_[kernelAndShapeOf(command)];
     if (history.isRepeat(command.launch) || traces_ == limits::tracedLaunches) {
@@ -116,6 +152,9 @@ const launch::LaunchResult& SimulatedGpu::simulate(const KernelCommand& command,
     options.timing = history.begin(command.launch) && options.timing;
     if (!history.suitsThreads()) {
         options.jobs = 1;
+    }
+    if (!options.sample) {
+        adviseOfArguments(command.launch, allocations_.memory());
     }
     lastResult_ = command.function->run(device_, command.launch, allocations_.memory(), options);
     history.noteJobs(options.jobs, lastResult_.outcome);

@@ -19,14 +19,18 @@ bool LaunchHistory::begin(const sim::Launch& launch) {
     return launches_ <= mostTimed;
 }
 
+bool LaunchHistory::isShort(const sim::Outcome& outcome) {
+    constexpr uint64_t fewestInstructions = 30'000;
+    return outcome.counters.warpInstructions < fewestInstructions;
+}
+
 bool LaunchHistory::suitsThreads() const {
     return !wasShort_ && launchesBeforeNextTry_ == 0;
 }
 
 void LaunchHistory::noteJobs(int offered, const sim::Outcome& outcome) {
-    constexpr uint64_t fewestInstructions = 30'000;
     constexpr int longestPause = 20; // As a power of two.
-    wasShort_ = outcome.counters.warpInstructions < fewestInstructions;
+    wasShort_ = isShort(outcome);
     if (offered > 1 && outcome.jobsUsed == 1) {
         ++failedTries_;
         launchesBeforeNextTry_ = uint64_t{1} << std::min(2 * failedTries_, longestPause);

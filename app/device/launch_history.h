@@ -17,6 +17,8 @@ public:
     /// Keeps a finished launch's time, or gives it one.
     void finish(launch::LaunchResult& result, double overheadMicroseconds);
 
+    /// Too short to gain from host threads.
+    static bool isShort(const sim::Outcome& outcome);
     /// Not where the last was too short to gain, nor for a while after its blocks turned out to meet.
     bool suitsThreads() const;
     void noteJobs(int offered, const sim::Outcome& outcome);

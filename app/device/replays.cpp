@@ -33,14 +33,11 @@ bool holdsExactly(sim::Buffer& buffer, const std::array<std::vector<std::byte>, 
 }
 
 bool isIdempotent(const std::vector<sim::BufferUse>& uses) {
-    return std::ranges::count(uses, sim::BufferUse::ReadsAndWrites, &sim::BufferUse::kinds) == 0;
+    return std::ranges::none_of(uses, &sim::BufferUse::updates);
 }
 
 uint64_t heldBytesOf(const launch::LaunchResult& result) {
-    const sim::MemoryUse& use = result.outcome.memoryUse;
-    const size_t ranges =
-        use.reads.size() + use.writes.size() + use.rewrites.size() + use.atomics.size() + use.flags.size();
-    return ranges * sizeof(sim::ByteRange) + result.outcome.printed.size();
+    return result.outcome.memoryUse.rangeCount() * sizeof(sim::ByteRange) + result.outcome.printed.size();
 }
 
 } // namespace

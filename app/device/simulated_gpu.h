@@ -2,6 +2,7 @@
 
 #include "device/arrays.h"
 #include "device/handles.h"
+#include "device/known_paths.h"
 #include "device/launch_history.h"
 #include "device/memory_pools.h"
 #include "device/pending_work.h"
@@ -115,6 +116,7 @@ private:
 
     sim::Options optionsFor(const KernelCommand& command);
     Completion runKernel(const Stream& stream, const KernelCommand& command);
+    const launch::LaunchResult& followOrSimulate(const KernelCommand& command, const sim::Options& options);
     const launch::LaunchResult& simulate(const KernelCommand& command, sim::Options options);
     std::string argumentsWithoutBuffers(const sim::Launch& launch);
 
@@ -138,6 +140,7 @@ private:
     Arrays arrays_{allocations_};
     timing::Timeline timeline_{device_};
     Replays replays_{allocations_.memory()};
+    KnownPaths knownPaths_{allocations_.memory()};
     std::map<std::pair<const Module*, std::string>, Function> childFunctions_;
 
     Stream defaultStream_;

@@ -48,7 +48,10 @@ cudaError_t Runtime::perform(const std::function<void(Runtime&)>& work, bool fai
     // Shorter work of the host's is left off the timeline, so that simulated times are the same in every run.
     constexpr double notableMicroseconds = 1000;
     const std::scoped_lock lock(mutex_);
-    threadHasUsedRuntime = threadHasUsedRuntime || !isInDriverCall;
+    if (!isInDriverCall && !currentContext) {
+        isInitialised = true;
+        currentContext = this;
+    }
     if (depth_ > 0) {
         return attempt(work, failsWhenPoisoned);
     }

@@ -30,7 +30,8 @@ struct Configuration {
 inline thread_local bool defaultStreamIsThreadsOwn = false;
 /// Set while a function of the driver API does its work through the runtime's.
 inline thread_local bool isInDriverCall = false;
-inline thread_local bool threadHasUsedRuntime = false;
+/// The runtime's own address stands for the primary context, which it makes current in a thread that has none.
+inline thread_local void* currentContext = nullptr;
 
 /// The CUDA runtime of one process: a front over a simulated GPU, which users' programs link in place of NVIDIA's.
 ///
@@ -54,6 +55,7 @@ public:
     unsigned deviceFlags = 0;
     Preferences preferences;
     GraphNodes graphNodes{gpu};
+    std::atomic<bool> isInitialised = false;
     std::set<const void*> contexts; ///< Those that the program has made with the driver API.
 
     /// Runs a call of the interface, and turns what it throws into a code, a finding and the last error.

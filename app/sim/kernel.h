@@ -259,6 +259,12 @@ enum class BlockOrder {
     Matters      ///< It has other global atomics, volatile global accesses, malloc, printf or children.
 };
 
+/// All from outside a kernel that may decide one of its branches, addresses, masks or barriers.
+struct Steering {
+    std::vector<bool> loads; ///< By instruction.
+    std::vector<bool> parameterBytes;
+};
+
 /// A kernel and all the functions that it calls, decoded once and ready for any number of launches on any device.
 ///
 ///     const Kernel kernel = decode(module, module.kernel("add"));
@@ -291,6 +297,7 @@ struct Kernel {
     int barriers = 0; ///< One more than the highest number of a barrier that it may use.
     BlockOrder blockOrder = BlockOrder::Free;
     uint64_t writtenParameters = 0; ///< A bit for each through which it may write.
+    std::optional<Steering> steering;
 
     /// It has mbarriers, bulk copies, asynchronous products, clusters, or barriers for a part of a block. Only then are
     /// observers told of phases.
@@ -324,6 +331,7 @@ struct Kernel {
     std::vector<SourceVariable> variables;
     std::shared_ptr<const std::map<std::string, std::string>> sourceTexts; ///< As ptx::Module has them.
 
+    bool isSteeredBy(uint32_t load) const { return steering && steering->loads[load]; }
     /// The number of the shared variable that an address is in or near. It is out of range where there is none.
     size_t sharedVariableAt(uint64_t address) const {
         if (packsShared) {

@@ -28,6 +28,7 @@ struct Options {
     /// Looks for races, uninitialised reads and misused barriers and masks. Bounds and alignment are always checked.
     bool check = false;
     int jobs = 1;
+    bool areBlocksApart = false; ///< It is proved that none uses what another writes, so jobs need no watching.
     uint64_t maxInstructionsPerBlock = limits::blockInstructions;
     std::chrono::duration<double> timeout = limits::anyLaunch;
     std::chrono::duration<double> spent{}; ///< Of that, before the launch.

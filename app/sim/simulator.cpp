@@ -87,6 +87,9 @@ Outcome simulate(const hardware::Device& device, const Kernel& kernel, Launch la
     const Grid grid{device, kernel, launch, memory, options};
     const bool suitsThreads =
         options.jobs > 1 && kernel.blockOrder != BlockOrder::Matters && launch.clusters().count() > 2;
+    if (options.areBlocksApart && suitsThreads) {
+        return Execution(grid, occupancy).apart();
+    }
     if (options.sample && !options.weighsThreads) {
         if (auto outcome = Execution(grid, occupancy).sampled()) {
             return *outcome;

@@ -46,6 +46,8 @@ struct Outcome {
     FirstWarp firstWarp;
     std::vector<Finding> findings; ///< One that ended the launch is last.
     bool finished = false;
+    /// The checks let something pass that other values might make a finding: a race, or an undefined value.
+    bool hasExcused = false;
     std::optional<Coverage> coverage; ///< For Options::isBudgeted. A launch that ran out of it has not finished.
     std::string printed;
     int jobsUsed = 1;

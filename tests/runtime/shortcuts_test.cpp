@@ -112,6 +112,98 @@ int main() {
         VERIFY_CONTAINS(output.err, "of the launches repeated an earlier one");
     }
 
+    void aLoopOnNewValuesComputesThemAll() {
+        const Scratch folder;
+        folder.write("a.cu", R"(#include <cstdio>
+#include <vector>
+constexpr int n = 1 << 17;
+__global__ void step(const unsigned* from, unsigned* to, unsigned added, float* sum) {
+    __shared__ unsigned tile[256];
+    const int i = blockIdx.x * 256 + threadIdx.x;
+    tile[threadIdx.x] = from[(i + 1000) % n];
+    __syncthreads();
+    to[i] = 3 * __shfl_xor_sync(~0u, tile[255 - threadIdx.x], 1) + added;
+    atomicAdd(sum, to[i] * 1e-9f);
+}
+int main() {
+    std::vector<unsigned> host(n), next(n);
+    for (int i = 0; i < n; ++i) host[i] = i * i;
+    unsigned *a, *b;
+    float *sum, seen;
+    cudaMalloc(&a, 4 * n); cudaMalloc(&b, 4 * n); cudaMalloc(&sum, 4);
+    cudaMemset(sum, 0, 4);
+    cudaMemcpy(a, host.data(), 4 * n, cudaMemcpyDefault);
+    for (unsigned turn = 0; turn < 12; ++turn) {
+        step<<<n / 256, 256>>>(a, b, turn, sum);
+        for (int i = 0; i < n; ++i) next[i] = 3 * host[((i ^ 254) + 1000) % n] + turn;
+        std::swap(a, b);
+        host.swap(next);
+    }
+    cudaMemcpy(next.data(), a, 4 * n, cudaMemcpyDefault);
+    cudaMemcpy(&seen, sum, 4, cudaMemcpyDefault);
+    printf("%a", seen);
+    return next != host;
+})");
+        const Output followed = gpuAtlas({"run", folder / "a.cu", "--jobs", "3"});
+        QVERIFY2(followed.status == 0, followed.err.c_str());
+        const Output simulated = gpuAtlas({"run", folder / "a.cu", "--jobs", "1", "--no-check"});
+        COMPARE_TEXT(followed.out, simulated.out);
+    }
+
+    void aMistakeInALoopsLastTurnIsFound() {
+        const Scratch folder;
+        // Each kernel is right until `last` is 1, which reaches it by a way of its own.
+        folder.write("a.cu", R"(#define I (blockIdx.x * 64 + threadIdx.x)
+__constant__ int fixed;
+struct Both { float unused; int last; };
+__global__ void byArgument(int* p, Both both) { p[I >> both.last] += both.unused + I; }
+__global__ void byConstant(int* p) { p[I >> fixed] += I; }
+__global__ void byBuffer(int* p, const int* last) { p[I >> *last] += I; }
+__global__ void byManaged(int* p, const int* last) { p[I >> *last] += I; }
+__global__ void byShared(int* p, const int* last) { __shared__ int s; if (!threadIdx.x) s = *last; __syncthreads(); p[I >> s] += I; }
+__global__ void byShuffle(int* p, const int* last) { p[I >> __shfl_sync(~0u, last[threadIdx.x], 0)] += I; }
+__global__ void byBranch(int* p, const int* last) { p[I] += 1; if (*last) p[I + 1] = I; }
+__global__ void byValue(int* p, const int* last) { p[threadIdx.x] = *last * I; p[64 + I] += 1; }
+__global__ void byChoice(int* p, const int* last) { __shared__ int s[64]; if (!threadIdx.x) s[0] = 1; __syncthreads(); int x = ((volatile int*)s)[threadIdx.x]; p[I] += *last ? x : 1; }
+__global__ void byUnwriting(int* p, const int* from) { p[I] += from[I]; }
+__global__ void unwrite(int* to, const int* never) { to[I] = never[I]; }
+int main() {
+    int *p[9], *last, *managed, *never, *from, seen[512];
+    for (int*& one : p) { cudaMalloc(&one, 2048); cudaMemset(one, 0, 2048); }
+    cudaMalloc(&last, 256); cudaMemset(last, 0, 256);
+    cudaMalloc(&from, 2048); cudaMemset(from, 1, 2048);
+    cudaMalloc(&never, 2048);
+    cudaMallocManaged(&managed, 4);
+    for (int turn = 0; turn < 8; ++turn) {
+        const int isLast = *managed = turn == 7;
+        if (isLast) {
+            cudaMemcpy(last, &isLast, 4, cudaMemcpyDefault);
+            cudaMemcpyToSymbol(fixed, &isLast, 4);
+            unwrite<<<4, 64>>>(from, never);
+        }
+        byArgument<<<4, 64>>>(p[0], {1.0f * turn, isLast});
+        byConstant<<<4, 64>>>(p[1]);
+        byBuffer<<<4, 64>>>(p[2], last);
+        byManaged<<<4, 64>>>(p[3], managed);
+        byShared<<<4, 64>>>(p[4], last);
+        byShuffle<<<4, 64>>>(p[5], last);
+        byBranch<<<4, 64>>>(p[6], last);
+        byValue<<<4, 64>>>(p[7], last);
+        byChoice<<<4, 64>>>(p[8], last);
+        byUnwriting<<<4, 64>>>(p[0], from);
+        cudaDeviceSynchronize();
+    }
+    cudaMemcpy(seen, p[8], 1024, cudaMemcpyDefault);
+    cudaMemcpy(seen, p[0], 1024, cudaMemcpyDefault);
+})");
+        const Output output = gpuAtlas({"run", folder / "a.cu"});
+        for (int line = 4; line <= 11; ++line) {
+            VERIFY_CONTAINS(output.err, "a.cu:" + std::to_string(line) + ": error: race");
+        }
+        VERIFY_CONTAINS(output.err, "a.cu:12: error: uninitialized-read");
+        VERIFY_CONTAINS(output.err, "a.cu:13: error: uninitialized-read");
+    }
+
     void aLargeLaunchIsNotCalledEndless() {
         const Scratch folder;
         folder.write("a.cu", "__global__ void k(float* p) { p[threadIdx.x] = 1; }");

@@ -90,6 +90,8 @@ ATLAS_PER_THREAD(cudaStreamWaitEvent, _ptsz);
 
 ATLAS_PER_THREAD(cuMemcpy, _ptds);
 ATLAS_PER_THREAD(cuMemcpy2D_v2, _ptds);
+ATLAS_PER_THREAD(cuMemcpy2DUnaligned_v2, _ptds);
+ATLAS_PER_THREAD(cuMemcpy3D_v2, _ptds);
 ATLAS_PER_THREAD(cuMemcpyDtoD_v2, _ptds);
 ATLAS_PER_THREAD(cuMemcpyDtoH_v2, _ptds);
 ATLAS_PER_THREAD(cuMemcpyHtoD_v2, _ptds);
@@ -109,6 +111,7 @@ ATLAS_PER_THREAD(cuMemAllocAsync, _ptsz);
 ATLAS_PER_THREAD(cuMemFreeAsync, _ptsz);
 ATLAS_PER_THREAD(cuMemcpyAsync, _ptsz);
 ATLAS_PER_THREAD(cuMemcpy2DAsync_v2, _ptsz);
+ATLAS_PER_THREAD(cuMemcpy3DAsync_v2, _ptsz);
 ATLAS_PER_THREAD(cuMemcpyDtoDAsync_v2, _ptsz);
 ATLAS_PER_THREAD(cuMemcpyDtoHAsync_v2, _ptsz);
 ATLAS_PER_THREAD(cuMemcpyHtoDAsync_v2, _ptsz);

@@ -24,22 +24,6 @@ CUresult setValues(CUdeviceptr start, Value value, size_t count, std::optional<C
     return setRectangle(start, count * sizeof value, value, count, 1, stream);
 }
 
-CUresult copyRectangle(const CUDA_MEMCPY2D* parameters, std::optional<CUstream> stream = {}) {
-    return callInContext([&](Runtime& runtime) {
-        const CUDA_MEMCPY2D& copy = given(parameters);
-        require(copy.srcMemoryType != CU_MEMORYTYPE_ARRAY && copy.dstMemoryType != CU_MEMORYTYPE_ARRAY);
-        const auto rowsOf = [&](CUmemorytype type, const void* onHost, CUdeviceptr onDevice, size_t x, size_t y,
-                                size_t pitch) {
-            const uint64_t start = type == CU_MEMORYTYPE_HOST ? reinterpret_cast<uint64_t>(onHost) : onDevice;
-            return device::Rows{pointerTo(start + y * pitch + x), pitch, copy.WidthInBytes, copy.Height};
-        };
-        runtime.copy(
-            rowsOf(copy.dstMemoryType, copy.dstHost, copy.dstDevice, copy.dstXInBytes, copy.dstY, copy.dstPitch),
-            rowsOf(copy.srcMemoryType, copy.srcHost, copy.srcDevice, copy.srcXInBytes, copy.srcY, copy.srcPitch),
-            cudaMemcpyDefault, stream.value_or(nullptr), !stream);
-    });
-}
-
 } // namespace
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name, readability-non-const-parameter): NVIDIA's header
@@ -129,14 +113,6 @@ CUresult cuMemcpyDtoD(CUdeviceptr to, CUdeviceptr from, size_t bytes) {
 
 CUresult cuMemcpyDtoDAsync(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream) {
     return asRuntime(cudaMemcpyAsync, pointerTo(to), pointerTo(from), bytes, cudaMemcpyDeviceToDevice, stream);
-}
-
-CUresult cuMemcpy2D(const CUDA_MEMCPY2D* copy) {
-    return copyRectangle(copy);
-}
-
-CUresult cuMemcpy2DAsync(const CUDA_MEMCPY2D* copy, CUstream stream) {
-    return copyRectangle(copy, stream);
 }
 
 CUresult cuMemsetD8(CUdeviceptr start, unsigned char value, size_t count) {

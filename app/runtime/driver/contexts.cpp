@@ -13,16 +13,18 @@ struct CUctx_st {}; // NOLINT(readability-identifier-naming): the name is NVIDIA
 
 namespace {
 
-std::atomic<bool> isDriverInitialised = false;
-CUctx_st primaryContext;
-thread_local std::vector<CUcontext> contextStack;
+thread_local std::vector<void*> contextsBelow; ///< The current one, on the thread's stack.
 
-/// The runtime makes the primary context current in each thread that uses it.
-CUcontext currentContext() {
-    if (!contextStack.empty()) {
-        return contextStack.back();
+void pushContext(CUcontext context) {
+    contextsBelow.push_back(std::exchange(currentContext, context));
+}
+
+void popContext() {
+    currentContext = nullptr;
+    if (!contextsBelow.empty()) {
+        currentContext = contextsBelow.back();
+        contextsBelow.pop_back();
     }
-    return threadHasUsedRuntime ? &primaryContext : nullptr;
 }
 
 CUresult resultOf(cudaError_t code) {
@@ -45,15 +47,15 @@ CUresult askOfDevice(CUdevice device, const std::function<void(Runtime&)>& work)
     });
 }
 
-void requireLive(Runtime& runtime, CUcontext context) {
-    require(context == &primaryContext || runtime.contexts.contains(context), cudaErrorDeviceUninitialized);
+void requireLive(Runtime& runtime, const void* context) {
+    require(context == &runtime || runtime.contexts.contains(context), cudaErrorDeviceUninitialized);
 }
 
 CUresult createContext(CUcontext* context, CUdevice device) {
     return askOfDevice(device, [&](Runtime& runtime) {
         given(context) = new CUctx_st; // It is never freed, so that a destroyed one is not taken for a later one.
         runtime.contexts.insert(*context);
-        contextStack.push_back(*context);
+        pushContext(*context);
     });
 }
 
@@ -68,10 +70,10 @@ void* driverFunction(const std::string& name, unsigned version) {
 } // namespace
 
 CUresult atlas::runtime::callDriver(DriverNeed need, const std::function<void(Runtime&)>& work) {
-    if (!isDriverInitialised && !threadHasUsedRuntime) {
+    if (!processRuntime().isInitialised) {
         return CUDA_ERROR_NOT_INITIALIZED;
     }
-    if (need == DriverNeed::Context && !currentContext()) {
+    if (need == DriverNeed::Context && !currentContext) {
         return CUDA_ERROR_INVALID_CONTEXT;
     }
     const bool before = std::exchange(isInDriverCall, true);
@@ -83,8 +85,11 @@ CUresult atlas::runtime::callDriver(DriverNeed need, const std::function<void(Ru
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name, readability-non-const-parameter): NVIDIA's header
 // declares them.
 CUresult cuInit(unsigned flags) {
-    isDriverInitialised = isDriverInitialised || flags == 0;
-    return flags == 0 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+    if (flags != 0) {
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    processRuntime().isInitialised = true;
+    return CUDA_SUCCESS;
 }
 
 CUresult cuDriverGetVersion(int* version) {
@@ -149,7 +154,7 @@ CUresult cuDeviceCanAccessPeer(int* can, CUdevice device, CUdevice peer) {
 }
 
 CUresult cuDevicePrimaryCtxRetain(CUcontext* context, CUdevice device) {
-    return askOfDevice(device, [&](Runtime&) { given(context) = &primaryContext; });
+    return askOfDevice(device, [&](Runtime& runtime) { given(context) = reinterpret_cast<CUcontext>(&runtime); });
 }
 
 CUresult cuDevicePrimaryCtxRelease(CUdevice device) {
@@ -164,25 +169,25 @@ CUresult cuCtxDestroy(CUcontext context) {
     return callDriver(DriverNeed::Initialisation, [&](Runtime& runtime) {
         require(context != nullptr);
         require(runtime.contexts.erase(context) > 0, cudaErrorDeviceUninitialized);
-        std::erase(contextStack, context);
+        if (currentContext == context) {
+            popContext();
+        }
         runtime.gpu.learn(runtime.gpu.endOfAllWork());
     });
 }
 
 CUresult cuCtxGetCurrent(CUcontext* context) {
-    return callDriver(DriverNeed::Initialisation, [&](Runtime&) { given(context) = currentContext(); });
+    return callDriver(DriverNeed::Initialisation,
+                      [&](Runtime&) { given(context) = static_cast<CUcontext>(currentContext); });
 }
 
 CUresult cuCtxSetCurrent(CUcontext context) {
     return callDriver(DriverNeed::Initialisation, [&](Runtime& runtime) {
         if (context) {
             requireLive(runtime, context);
-        }
-        if (!contextStack.empty()) {
-            contextStack.pop_back();
-        }
-        if (context) {
-            contextStack.push_back(context);
+            currentContext = context;
+        } else {
+            popContext();
         }
     });
 }
@@ -191,17 +196,15 @@ CUresult cuCtxPushCurrent(CUcontext context) {
     return callDriver(DriverNeed::Initialisation, [&](Runtime& runtime) {
         require(context != nullptr);
         requireLive(runtime, context);
-        contextStack.push_back(context);
+        pushContext(context);
     });
 }
 
 CUresult cuCtxPopCurrent(CUcontext* context) {
     return callDriver(DriverNeed::Initialisation, [&](Runtime&) {
-        require(currentContext() != nullptr, cudaErrorDeviceUninitialized);
-        giveIfWanted(context, currentContext());
-        if (!contextStack.empty()) {
-            contextStack.pop_back();
-        }
+        require(currentContext != nullptr, cudaErrorDeviceUninitialized);
+        giveIfWanted(context, static_cast<CUcontext>(currentContext));
+        popContext();
     });
 }
 

@@ -152,6 +152,7 @@ void MemoryChecker::accessed(const Warp& warp, const Access& access) {
 
 [[gnu::noinline]] void MemoryChecker::check(const Warp& warp, const Access& access) {
     if (!order_.isRunning()) {
+        warp.block().noteExcuse();
         return;
     }
     const Instruction& instruction = grid_.kernel.instructions[access.instruction];

@@ -63,7 +63,8 @@ Parameters findWrittenParameters(const Kernel& kernel) {
     return written;
 }
 
-ReadOnlyBuffers::ReadOnlyBuffers(const Kernel& kernel, const Launch& launch, DeviceMemory& memory) : kernel_(kernel) {
+ReadOnlyBuffers::ReadOnlyBuffers(const Kernel& kernel, const Launch& launch, DeviceMemory& memory, bool checks)
+    : kernel_(kernel) {
     // Looking takes about as long as checking this many threads, or a thread for this many bytes.
     constexpr uint64_t fewestThreads = 4096;
     constexpr uint64_t mostBytesForEachThread = 4096;
@@ -84,8 +85,10 @@ ReadOnlyBuffers::ReadOnlyBuffers(const Kernel& kernel, const Launch& launch, Dev
     for (const auto& [buffer, parameters] : reachedBy) {
         const bool hasOtherNames = !buffer || buffer->texture || DeviceMemory::isVariableAddress(buffer->address()) ||
                                    buffer->address() == DeviceMemory::heapAddress;
-        if (!hasOtherNames && (parameters & written) == 0 && buffer->size() > 0 &&
-            buffer->size() / mostBytesForEachThread < threads && buffer->isWritten(0, buffer->size())) {
+        if (hasOtherNames || (parameters & written) != 0 || buffer->size() == 0) {
+            continue;
+        }
+        if (!checks || (buffer->size() / mostBytesForEachThread < threads && buffer->isWritten(0, buffer->size()))) {
             buffers_.push_back(buffer);
         }
     }

@@ -190,6 +190,7 @@ void UndefinedValues::storeInBuffer(const At& at, const Access& access, uint64_t
     }
     const uint64_t offset = address - buffer.address();
     markUnwritten(buffer.writtenBits(), offset, bytes);
+    buffer.era = Buffer::newEra();
     std::vector<Buffer::UndefinedStore>& stores = buffer.undefinedStores;
     const auto same = std::ranges::find(stores, at.instruction, &Buffer::UndefinedStore::instruction);
     if (same != stores.end()) {

@@ -140,6 +140,9 @@ bool WordChecks::isTolerated(const LaneAccess& later, const Instruction& earlier
     const Instruction& instruction = kernel_.instructions[earlier.instruction];
     const bool wasWrite = writesIn(later.access.space, instruction);
     if (isTolerated(later, instruction, wasWrite)) {
+        if (!instruction.accumulates || !kernel_.instructions[later.access.instruction].accumulates) {
+            later.warp.block().noteExcuse();
+        }
         return;
     }
     const auto thread = static_cast<int>(later.stamp.thread);
@@ -163,7 +166,9 @@ bool WordChecks::isTolerated(const LaneAccess& later, const Instruction& earlier
     if (hasSignalled && wasWrite && race.otherBlock != later.warp.block().number() &&
         signals->byWarp[earlier.thread / warpSize] == 0) {
         reportEarlySignal(race, signals->instruction);
-    } else if (!spareLoads_.excuse(race)) {
+    } else if (spareLoads_.excuse(race)) {
+        later.warp.block().noteExcuse();
+    } else {
         reportRace(race);
     }
 }

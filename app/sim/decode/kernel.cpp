@@ -11,6 +11,7 @@
 #include "sim/decode/dependence.h"
 #include "sim/decode/loops.h"
 #include "sim/decode/source_variables.h"
+#include "sim/decode/steering.h"
 #include "sim/decode/unset_registers.h"
 #include <algorithm>
 #include <map>
@@ -233,6 +234,7 @@ Kernel decode(const ptx::Module& module, const ptx::Function& function, HostIsa 
     findTickets(kernel);
     findAwaited(kernel);
     kernel.writtenParameters = findWrittenParameters(kernel);
+    kernel.steering = findSteering(kernel);
     kernel.unsetRegisters = findUnsetRegisters(kernel);
     kernel.productsSteer = mayProductsSteer(kernel);
     kernel.optimised = optimise(kernel, storage.temporaries());

@@ -29,7 +29,7 @@ struct Grid {
     const Options& options;
     Watcher* watcher = nullptr; ///< For Options::watch.
     std::chrono::steady_clock::time_point started = std::chrono::steady_clock::now();
-    ReadOnlyBuffers readOnly{kernel, launch, memory};
+    ReadOnlyBuffers readOnly{kernel, launch, memory, options.check};
 };
 
 /// What blocks have to say, apart from their results.
@@ -37,6 +37,7 @@ struct BlockMessages {
     Findings findings;
     std::string printed;
     std::vector<ChildWork> children;
+    bool hasExcused = false; ///< As Outcome has it.
 };
 
 /// Whether an observer ignores a load or a store, and so all that its instruction makes in the same buffer or variable.
@@ -146,6 +147,7 @@ public:
     /// Lets the other blocks run after this round.
     void giveWay() { givesWay_ = true; }
 
+    void noteExcuse() const { job_.messages.hasExcused = true; }
     void print(const std::string& text);
     void queue(ChildWork work) { job_.messages.children.push_back(std::move(work)); }
     DeviceRuntimeState& deviceRuntime() { return deviceRuntime_; }

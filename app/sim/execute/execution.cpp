@@ -285,8 +285,8 @@ void Execution::attempt(Work work) {
         }
     } catch (const Finding& finding) {
         const bool isFirstFailure = !failed_.exchange(true);
-        if (isFirstFailure && finding.reachedLimit()) {
-            timedOut_ = finding; // There is no time left to start again.
+        if (isFirstFailure && (finding.reachedLimit() || grid_.options.areBlocksApart)) {
+            fatal_ = finding;
         }
     } catch (const std::bad_alloc&) {
         failed_ = true;
@@ -295,7 +295,9 @@ void Execution::attempt(Work work) {
 
 Execution::Part& Execution::addJob() {
     Part& job = addPart();
-    job.runner.setFootprint(job.footprint.emplace(undoLog_));
+    if (!grid_.options.areBlocksApart) {
+        job.runner.setFootprint(job.footprint.emplace(undoLog_));
+    }
     job.runner.deferAtomicsTo(job.deferred);
     return job;
 }
@@ -313,7 +315,7 @@ int Execution::shareOutMemory(Part& pilot) {
 
 void Execution::handOver(Part& job) {
     job.runner.shadows().clear();
-    if (!footprint_.take(*job.footprint)) {
+    if (job.footprint && !footprint_.take(*job.footprint)) {
         failed_ = true;
     }
     const std::scoped_lock lock(takingMemoryUse_);
@@ -324,7 +326,9 @@ void Execution::settleBlock(Part& job, uint64_t number) {
     if (grid_.kernel.blockOrder == BlockOrder::Accumulates) {
         atomics_.handIn(number, job.deferred);
     }
-    keepWithinShare(job);
+    if (job.footprint) {
+        keepWithinShare(job);
+    }
 }
 
 void Execution::keepWithinShare(Part& job) {
@@ -342,10 +346,33 @@ void Execution::keepWithinShare(Part& job) {
     handOver(job);
 }
 
-std::optional<Outcome> Execution::inParallel() {
+void Execution::fillBuffers() {
     for (auto& entry : grid_.memory.buffers()) {
         entry.second.contents(); // Filling on first use is not safe between threads.
     }
+}
+
+Outcome Execution::apart() {
+    fillBuffers();
+    nextBlock_ = 0;
+    for (int job = 0; job < grid_.options.jobs; ++job) {
+        addJob();
+    }
+    {
+        std::vector<std::jthread> threads;
+        for (size_t job = 1; job < parts_.size(); ++job) {
+            threads.emplace_back([this, job] { takeChunks(parts_[job], false); });
+        }
+        takeChunks(parts_.front(), true);
+    }
+    if (failed_ && !fatal_) {
+        throw std::bad_alloc();
+    }
+    return collect(fatal_ ? &*fatal_ : nullptr);
+}
+
+std::optional<Outcome> Execution::inParallel() {
+    fillBuffers();
     // The pilot runs block 0 and the traced blocks. What block 0 writes tells which buffers can hold a conflict.
     Part& pilot = addJob();
     attempt([&] {
@@ -380,8 +407,8 @@ std::optional<Outcome> Execution::inParallel() {
         });
         takeChunks(parts_[1], true);
     }
-    if (timedOut_) {
-        return collect(&*timedOut_);
+    if (fatal_) {
+        return collect(&*fatal_);
     }
     // In order, a block that waits would have let a later one add first.
     const bool needsOrder = grid_.kernel.blockOrder == BlockOrder::Accumulates;
@@ -456,6 +483,7 @@ Outcome Execution::collect(const Finding* fatal) {
             part.runner.counters().addTo(outcome.lines, part.weight);
             outcome.printed += part.runner.messages().printed;
         }
+        outcome.hasExcused = outcome.hasExcused || part.runner.messages().hasExcused;
         recording_->work.add(part.runner.work(), part.weight);
     }
     for (const auto& line : outcome.lines) {

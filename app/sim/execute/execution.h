@@ -14,14 +14,14 @@
 namespace atlas::sim {
 
 /// One attempt at a launch: it decides which blocks run, on which GridRunner and under which observers, and gathers
-/// what they did into an Outcome. There are three ways, of which only `inOrder` always gives an answer:
+/// what they did into an Outcome. There are four ways, of which two may give no answer:
 ///
 ///     if (auto outcome = Execution(grid, occupancy).inParallel()) {
 ///         return *outcome;
 ///     }
 ///     return Execution(grid, occupancy).inOrder();
 ///
-/// Block 0 always runs first. For timing or sampling, its cost sets the TracePlan, which is the same in all three ways.
+/// For timing or sampling, block 0 runs first. Its cost sets the TracePlan, which is the same in every way.
 ///
 /// Where a launch has clusters, a "block" here is a whole cluster, as it is for GridRunner.
 ///
@@ -37,6 +37,8 @@ public:
     /// Runs blocks side by side on the guess that they are independent. Gives nothing where the guess was wrong, or
     /// where anything was found: only a run in order can then give the one right answer. Memory is then as it was.
     std::optional<Outcome> inParallel();
+    /// The same where that is no guess, and nothing is to be checked or timed.
+    Outcome apart();
     /// Gives nothing where a block waits for others, which may not be in the sample.
     std::optional<Outcome> sampled();
 
@@ -71,6 +73,7 @@ private:
     template <typename Work>
     void attempt(Work work);
     Part& addJob();
+    void fillBuffers();
     /// How many jobs there is memory for, going by the first block. It sets `bytesForEachJob_`.
     int shareOutMemory(Part& pilot);
     void takeChunks(Part& job, bool tellsProgress);
@@ -107,7 +110,7 @@ private:
     std::deque<Part> parts_;
     std::atomic<uint64_t> nextBlock_ = 1;
     std::atomic<bool> failed_ = false;
-    std::optional<Finding> timedOut_;
+    std::optional<Finding> fatal_; ///< What a job has met, where the launch cannot start again.
     std::chrono::steady_clock::time_point toldAt_ = grid_.started;
 };
 

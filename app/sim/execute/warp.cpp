@@ -103,6 +103,7 @@ void Warp::runInAllLanes(const std::vector<Operation>& operations) {
 
 void Warp::followUndefined() {
     followsUndefined_ = true;
+    block_->noteExcuse();
     if (blocks_ != block_->kernel().blocks.data()) {
         runInAllLanes(block_->optimised()->expansions);
         leaveOptimisedCode();

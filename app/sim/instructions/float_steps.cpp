@@ -2,15 +2,25 @@
 
 #include "sim/instructions/type_dispatch.h"
 
+#ifdef __x86_64__
+#include <xmmintrin.h>
+#else
 #include <cfenv>
+#endif
 
 namespace atlas::sim {
 namespace {
 
 struct SetRounding {
     static void run(Warp&, const Operation& operation, LaneMask) {
+#ifdef __x86_64__ // fesetround also sets the x87's mode, which is slow and which nothing here uses.
+        constexpr std::array modes{_MM_ROUND_NEAREST, _MM_ROUND_TOWARD_ZERO, _MM_ROUND_DOWN, _MM_ROUND_UP,
+                                   _MM_ROUND_NEAREST};
+        _MM_SET_ROUNDING_MODE(modes[operation.offset]);
+#else
         constexpr std::array modes{FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD, FE_TONEAREST};
         std::fesetround(modes[operation.offset]);
+#endif
     }
 };
 

@@ -3,6 +3,8 @@
 #include "sim/checks/memory_checker.h"
 #include "sim/execute/block.h"
 
+#include <utility>
+
 // The quick way for a load or a store that is like the last one at its AccessSite.
 namespace atlas::sim {
 
@@ -106,16 +108,31 @@ inline bool mayPassUnannounced(Warp& warp, const Operation& operation) {
     return warp.block().isFiltered() && warp.block().site(operation).counters;
 }
 
+/// The host's own prefetcher sees one instruction for all sites, so it cannot follow their strides.
+inline void prefetchAhead(AccessSite& site, const RepeatedAccess& repeat) {
+    constexpr uint64_t stepsAhead = 8;
+    const uint64_t step = repeat.first - std::exchange(site.lastAddress, repeat.first);
+    const uint64_t ahead = reinterpret_cast<uint64_t>(repeat.origin) + stepsAhead * step;
+    for (int lane = 0; lane < warpSize; lane += warpSize / 4) {
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie outside the buffer, where pointer arithmetic is
+        // undefined.
+        __builtin_prefetch(reinterpret_cast<const void*>(ahead + repeat.pattern->offsets[lane]));
+    }
+}
+
 /// For an access that may: finds a repeat, and counts it.
 inline RepeatedAccess takeRepeat(Warp& warp, const Operation& operation, LaneMask lanes, uint32_t bytes, bool loads) {
     const RepeatedAccess repeat = findRepeat(warp, operation, lanes, bytes);
-    const AccessSite& site = warp.block().site(operation);
+    AccessSite& site = warp.block().site(operation);
     if (!repeat.origin ||
         (site.lister && !site.lister->listLoad(warp, operation.instruction, *repeat.pattern, repeat.first))) {
         return {};
     }
     if (!countByPattern(*site.counters, loads, site.space, *repeat.pattern, repeat.first)) {
         return {};
+    }
+    if (site.space == ptx::Space::Global) {
+        prefetchAhead(site, repeat);
     }
     if (site.marks) {
         site.marks->markRuns(repeat.first, *repeat.pattern);

@@ -18,7 +18,8 @@ struct AccessSite {
     Counters* counters = nullptr;    ///< Null where more than the counters must hear of its accesses.
     MemoryChecker* lister = nullptr; ///< Set where it must list them, too.
     ByteMarks* marks = nullptr;      ///< The same.
-    bool isReadOnly = false;         ///< The launch cannot write the region.
+    uint64_t lastAddress = 0;
+    bool isReadOnly = false; ///< The launch cannot write the region.
 };
 
 } // namespace atlas::sim

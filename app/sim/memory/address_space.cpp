@@ -90,6 +90,9 @@ inline AddressSpace::Region AddressSpace::heapRegionAt(const Buffer& heap, uint6
         return {};
     }
     global_.noteUse(*buffer, bufferUseOf(access.kind));
+    if (kernel_.isSteeredBy(access.instruction)) {
+        global_.noteUse(*buffer, BufferUse::Steers);
+    }
     if (buffer->address() == DeviceMemory::heapAddress) {
         return heapRegionAt(*buffer, address);
     }
@@ -131,6 +134,7 @@ std::byte* AddressSpace::locateAfresh(const Access& access) {
         Recent& recent = recent_[access.instruction % recent_.size()];
         recent.space = access.space;
         recent.kind = access.kind;
+        recent.steers = kernel_.isSteeredBy(access.instruction);
         recent.plain = region;
     }
     return region.data + (access.addresses[0] - region.address);

@@ -43,6 +43,7 @@ public:
         const Recent& recent = recent_[access.instruction % recent_.size()];
         const uint64_t first = access.addresses[0];
         if (recent.space == access.space && recent.kind == access.kind &&
+            recent.steers == kernel_.isSteeredBy(access.instruction) &&
             recent.plain.holds(access.lowestAddress(), access.pattern->spannedBytes) &&
             ((first | access.pattern->offsetBits) & (access.bytes - 1)) == 0) {
             return recent.plain.data + (first - recent.plain.address);
@@ -75,6 +76,7 @@ private:
         Buffer* buffer = nullptr;
         ptx::Space space = ptx::Space::Generic;
         Access::Kind kind = Access::Kind::Load;
+        bool steers = false;
         Region plain; ///< One that any access may use, for the rest of the launch, with nothing else to do.
     };
 

@@ -14,6 +14,16 @@ Buffer::Buffer(uint64_t address, uint64_t size, Filler filler)
 Buffer::Buffer(std::span<std::byte> host)
     : address_(reinterpret_cast<uint64_t>(host.data())), size_(host.size()), data_(host.data()) {}
 
+uint64_t Buffer::newEra() {
+    static std::atomic<uint64_t> last = 0;
+    return ++last;
+}
+
+void Buffer::markUninitialised() {
+    written_ = std::make_unique<Reservation>(size_ / 4 + 1);
+    era = newEra();
+}
+
 void Buffer::markWritten(uint64_t offset, uint64_t bytes) const {
     uint8_t* const bits = writtenBits();
     if (!bits) {
@@ -133,18 +143,27 @@ void DeviceMemory::noteNewUse(Buffer& buffer, BufferUse::Kind kind) {
     }
 }
 
-std::vector<BufferUse> DeviceMemory::takeUses() {
-    std::vector<BufferUse> uses;
+std::vector<BufferUse> DeviceMemory::uses() const {
+    std::vector<BufferUse> all;
     for (const uint64_t address : std::set(used_.begin(), used_.end())) {
         if (const auto found = buffers_.find(address); found != buffers_.end()) {
-            uses.push_back({address, found->second.uses_.exchange(0)});
-            if (uses.back().writes()) {
-                found->second.version = newVersion();
-            }
+            all.push_back({address, found->second.uses_});
+        }
+    }
+    return all;
+}
+
+std::vector<BufferUse> DeviceMemory::takeUses() {
+    std::vector<BufferUse> all = uses();
+    for (const BufferUse& use : all) {
+        Buffer& buffer = buffers_.at(use.address);
+        buffer.uses_ = 0;
+        if (use.writes()) {
+            buffer.version = newVersion();
         }
     }
     used_.clear();
-    return uses;
+    return all;
 }
 
 Buffer* DeviceMemory::near(uint64_t address) {

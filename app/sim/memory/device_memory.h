@@ -50,6 +50,9 @@ public:
     /// A number for its present contents. If it has the same one at two times, it had the same bytes at both, unless
     /// the host can reach it. DeviceMemory gives these out.
     uint64_t version = 0;
+    /// For as long as this stays the same it is the same buffer, and each byte that was written still counts as that.
+    uint64_t era = newEra();
+    static uint64_t newEra();
 
     uint64_t address() const { return address_; }
     uint64_t size() const { return size_; }
@@ -67,7 +70,7 @@ public:
     void reset();
 
     /// From now on, checks note which bytes are written, and object to reading the others.
-    void markUninitialised() { written_ = std::make_unique<Reservation>(size_ / 4 + 1); }
+    void markUninitialised();
     void markWritten(uint64_t offset, uint64_t bytes) const;
     bool isWritten(uint64_t offset) const { return !written_ || (writtenBits()[offset / 4] >> (offset % 4) & 1) != 0; }
     bool isWritten(uint64_t offset, uint64_t bytes) const;
@@ -97,12 +100,14 @@ private:
 
 /// What some work did to one buffer.
 struct BufferUse {
-    enum Kind : uint8_t { Reads = 1, Writes = 2, ReadsAndWrites = Reads | Writes };
+    enum Kind : uint8_t { Reads = 1, Writes = 2, ReadsAndWrites = Reads | Writes, Steers = 4 };
 
     uint64_t address = 0;
     uint8_t kinds = 0;
 
     bool writes() const { return (kinds & Writes) != 0; }
+    bool updates() const { return (kinds & ReadsAndWrites) == ReadsAndWrites; }
+    bool steers() const { return (kinds & Steers) != 0; }
     bool operator==(const BufferUse&) const = default;
 };
 
@@ -145,7 +150,9 @@ public:
             noteNewUse(buffer, kind);
         }
     }
-    /// All that were noted since the last call, by address. Each buffer that was written gets a new version.
+    /// All that were noted since they were last taken, by address.
+    std::vector<BufferUse> uses() const;
+    /// Each buffer that was written gets a new version.
     std::vector<BufferUse> takeUses();
     uint64_t newVersion() { return ++lastVersion_; }
     /// That of any buffer whose every byte has been set to the value.

@@ -16,6 +16,7 @@ struct MemoryUse {
     ByteRanges flags; ///< Volatile and scoped accesses, and atomics that the host may take part in.
     bool fences = false;
 
+    size_t rangeCount() const { return reads.size() + writes.size() + rewrites.size() + atomics.size() + flags.size(); }
     bool operator==(const MemoryUse&) const = default;
 };
 

@@ -143,7 +143,7 @@ void evaluate(Elementary function, const float* inputs, float* results, LaneMask
         break;
     case Elementary::Log2:
         with(std::numeric_limits<float>::denorm_min(), largest, std::log2,
-                    [](auto tag, auto x) HWY_ATTR { return hn::Log2(tag, x); });
+             [](auto tag, auto x) HWY_ATTR { return hn::Log2(tag, x); });
         break;
     case Elementary::Tanh:
         with(-largest, largest, std::tanh, [](auto tag, auto x) HWY_ATTR { return hn::Tanh(tag, x); });

@@ -137,6 +137,7 @@ CUmodule linkModules() {
 
 void launch(CUmodule module) {
     CUfunction scale;
+    SHOW(cuModuleGetFunction(&scale, module, "missing"));
     SHOW(cuModuleGetFunction(&scale, module, "scaled"));
     SHOW(cuModuleGetFunction(&scale, module, "scale"));
     unsigned factor = 2;
@@ -176,11 +177,52 @@ void launch(CUmodule module) {
     printf("a block of %d\n", block);
 }
 
+__global__ void fetch(CUtexObject texture, unsigned* out) {
+    const float x = 0.3f * threadIdx.x;
+    out[threadIdx.x] = 1000 * tex3D<float2>(texture, x, 0.9f, 0.5f).y;
+}
+
+void sampleAnArray() {
+    unsigned char texels[2][3][4][2];
+    for (unsigned at = 0; at < sizeof texels; ++at) {
+        (&texels[0][0][0][0])[at] = 5 * at;
+    }
+    CUarray array;
+    const CUDA_ARRAY3D_DESCRIPTOR shape = {3, 2, 2, CU_AD_FORMAT_UNSIGNED_INT8, 2, 0};
+    SHOW(cuArray3DCreate(&array, &shape));
+    CUDA_MEMCPY3D copy = {};
+    copy.srcMemoryType = CU_MEMORYTYPE_HOST;
+    copy.srcHost = texels;
+    copy.srcXInBytes = 2;
+    copy.srcPitch = sizeof texels[0][0];
+    copy.srcHeight = 3;
+    copy.dstMemoryType = CU_MEMORYTYPE_ARRAY;
+    copy.dstArray = array;
+    copy.WidthInBytes = 6;
+    copy.Height = 2;
+    copy.Depth = 2;
+    SHOW(cuMemcpy3D(&copy));
+
+    CUDA_RESOURCE_DESC resource = {};
+    resource.resType = CU_RESOURCE_TYPE_ARRAY;
+    resource.res.array.hArray = array;
+    CUDA_TEXTURE_DESC sampling = {};
+    sampling.addressMode[0] = CU_TR_ADDRESS_MODE_MIRROR;
+    sampling.flags = CU_TRSF_NORMALIZED_COORDINATES;
+    CUtexObject texture;
+    SHOW(cuTexObjectCreate(&texture, &resource, &sampling, nullptr));
+    fetch<<<1, count>>>(texture, reinterpret_cast<unsigned*>(values));
+    print("sampled");
+    cuTexObjectDestroy(texture);
+    SHOW(cuArrayDestroy(array));
+}
+
 int main() {
     const CUcontext context = openContext();
     setAndCopy();
     const CUmodule module = linkModules();
     launch(module);
+    sampleAnArray();
     SHOW(cuModuleUnload(module));
     SHOW(cuMemFree(values));
     SHOW(cuCtxDestroy(context));
