@@ -36,6 +36,7 @@ atlas_library(runtime SHARED USES device LINKS ${CMAKE_DL_LIBS} ${ATLAS_STATIC_S
 atlas_library(libraries SHARED USES launch LINKS ${CMAKE_DL_LIBS} PkgConfig::fftw PkgConfig::openblas)
 atlas_library(cuda USES hardware ptx LINKS ${CMAKE_DL_LIBS})
 atlas_library(activity SHARED USES cuda LINKS ${CMAKE_DL_LIBS})
+atlas_library(preload SHARED USES support LINKS ${CMAKE_DL_LIBS})
 atlas_library(worker USES cuda device)
 
 # What there is to read, which has no Qt either.
@@ -121,6 +122,10 @@ target_link_options(atlas_libraries PRIVATE LINKER:--version-script=${CMAKE_CURR
 set_target_properties(atlas_activity PROPERTIES
     OUTPUT_NAME gpu-atlas-activity LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/gpu-atlas)
 target_link_options(atlas_activity PRIVATE LINKER:--exclude-libs,ALL)
+
+# `run` loads this into a project's program, where the build has made GPU code for it to open.
+set_target_properties(atlas_preload PROPERTIES
+    OUTPUT_NAME gpu-atlas-preload LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/gpu-atlas)
 
 target_include_directories(atlas_worker PRIVATE ${PROJECT_SOURCE_DIR}/kernels) # The CPU runs a lab's own filter.
 

@@ -1,6 +1,6 @@
 add_executable(gpu-atlas command_line.cpp)
 target_link_libraries(gpu-atlas PRIVATE atlas_cli)
-add_dependencies(gpu-atlas atlas_activity atlas_derived_files atlas_kernels atlas_libraries atlas_runtime
+add_dependencies(gpu-atlas atlas_activity atlas_derived_files atlas_kernels atlas_libraries atlas_preload atlas_runtime
     gpu-atlas-draw gpu-atlas-nvrtc gpu-atlas-worker)
 
 find_package(Fontconfig REQUIRED)

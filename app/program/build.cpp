@@ -153,8 +153,10 @@ bool ProgramBuild::buildProject() {
     executable_ = hasCompiled ? project_->program(sources_.program) : Path();
     if (executable_.empty()) {
         output_ = last.succeeded ? "it builds no program that uses CUDA." : last.text;
+        return false;
     }
-    return !executable_.empty();
+    variables_ = project_->offerMadeCode(executable_, runtime_.libraryFolder);
+    return true;
 }
 
 Strings ProgramBuild::compileUnoptimised(const Strings& files, const Strings& flags) const {

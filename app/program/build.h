@@ -33,6 +33,8 @@ public:
     const launch::BackendInfo& backend() const { return backend_; }
     const Path& folder() const { return folder_.path(); }
     const Path& executable() const { return executable_; }
+    /// What it needs in its environment.
+    const std::map<std::string, std::string>& variables() const { return variables_; }
     const std::string& ptxasReport() const { return output_; }
     const toolchain::Toolkit& toolkit() const { return toolkit_; }
     /// Of each source file with device code.
@@ -64,6 +66,7 @@ private:
     Linker linker_{folder_, runtime_};
     std::optional<Project> project_;
     Path executable_ = folder() / "program";
+    std::map<std::string, std::string> variables_;
     bool linksDeviceCode_ = false;
     std::string output_;
     std::vector<sim::Finding> errors_;

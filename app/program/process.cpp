@@ -30,8 +30,10 @@ uint64_t residentBytes(qint64 process) {
 
 void start(QProcess& process, const ProgramBuild& build, const ProgramRun& run, const Surroundings& surroundings) {
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-    for (const auto& [name, value] : surroundings.variables) {
-        environment.insert(qt(name), qt(value));
+    for (const auto& variables : {build.variables(), surroundings.variables}) {
+        for (const auto& [name, value] : variables) {
+            environment.insert(qt(name), qt(value));
+        }
     }
     process.setProcessEnvironment(environment);
     process.setWorkingDirectory(qt(run.folder.string()));

@@ -1,5 +1,6 @@
 #include "program/project.h"
 
+#include "support/made_code.h"
 #include "support/number_format.h"
 #include "support/source_text.h"
 #include "support/suggestions.h"
@@ -15,6 +16,12 @@ namespace {
 namespace fs = std::filesystem;
 
 const Strings buildFileNames{"GNUmakefile", "makefile", "Makefile", "CMakeLists.txt"};
+
+/// The list in one of our own variables, with that before it.
+std::string withFirst(const std::string& first, const char* variable) {
+    const char* const rest = std::getenv(variable);
+    return rest && *rest != '\0' ? first + ":" + rest : first;
+}
 
 } // namespace
 
@@ -44,6 +51,7 @@ Project::Project(const Path& buildFile, const toolchain::BuildFolder& folder, co
     } catch (const fs::filesystem_error& error) {
         throw InputError({error.path1().string()}, "cannot be copied for the build: " + error.code().message());
     }
+    copiedAt_ = fs::file_time_type::clock::now();
 }
 
 /// A project often has headers beside it, as in ../../common. So the copy lies in folders of links to all that is
@@ -108,17 +116,17 @@ toolchain::ToolOutput Project::build(const Strings& nvccFlags, int capability) {
     };
     const std::string linker = "COMPILER_PATH=" + linker_.folder().string();
     const std::string flags = "NVCC_APPEND_FLAGS=" + join(nvccFlags, " ");
-    const bool isFirst = !std::exchange(hasBuilt_, true);
+    const std::string earlierFlags = std::exchange(lastFlags_, flags);
     if (buildFile_.filename() != buildFileNames.back()) {
         Strings command{linker, flags, "make", "--keep-going", "--file", buildFile_.filename()};
-        if (isFirst) { // What was built before has NVIDIA's runtime in it.
+        if (flags != earlierFlags) { // What the user has built before is for a GPU, with NVIDIA's runtime in it.
             command.emplace_back("--always-make");
         }
         return run(command);
     }
 
-    const std::string output = folder_.path() / "cmake";
-    if (isFirst) {
+    const std::string output = cmakeOutput();
+    if (earlierFlags.empty()) {
         const std::string architecture = std::to_string(capability);
         const std::string native =
             folder_.write("native.cmake", "set(CMAKE_CUDA_ARCHITECTURES_NATIVE " + architecture + ")\n");
@@ -147,6 +155,43 @@ Path Project::program(const std::string& name) const {
         throw InputError({buildFile_.string()}, unknownName("program", name, names));
     }
     return programs.at(name);
+}
+
+std::map<std::string, Path> Project::madeCode(const Path& program) const {
+    std::map<std::string, Path> made;
+    std::error_code ignored;
+    for (const Path& root : {folders_.front().first, cmakeOutput()}) {
+        for (const fs::directory_entry& entry :
+             fs::recursive_directory_iterator(root, fs::directory_options::skip_permission_denied, ignored)) {
+            const Path& file = entry.path();
+            const bool isCMakesTrial = contains(file.string(), "/CompilerIdCUDA/");
+            if (!made_code::isGpuCode(file.string()) || isCMakesTrial || entry.last_write_time(ignored) <= copiedAt_) {
+                continue;
+            }
+            if (!made.contains(file.filename()) || fs::equivalent(file.parent_path(), program.parent_path(), ignored)) {
+                made[file.filename()] = file;
+            }
+        }
+    }
+    return made;
+}
+
+std::map<std::string, std::string> Project::offerMadeCode(const Path& program, const Path& libraryFolder) const {
+    const std::map<std::string, Path> made = madeCode(program);
+    if (made.empty()) {
+        return {};
+    }
+    const Path links = folder_.path() / "made-code";
+    fs::create_directory(links);
+    for (const auto& [name, file] : made) {
+        fs::create_symlink(file, links / name);
+    }
+    // LD_PRELOAD cannot hold a path with a space in it, so the library is searched for.
+    fs::create_symlink(libraryFolder / made_code::library, links / made_code::library);
+    return {{"LD_PRELOAD", withFirst(made_code::library, "LD_PRELOAD")},
+            {"LD_LIBRARY_PATH", withFirst(links, "LD_LIBRARY_PATH")},
+            {made_code::linksVariable, links},
+            {made_code::projectVariable, folders_.front().second}};
 }
 
 std::string Project::ownPath(const std::string& file) const {

@@ -22,6 +22,9 @@ public:
     /// The CUDA program of that name, or the only one. Empty where none was built. Throws InputError.
     Path program(const std::string& name) const;
 
+    /// The variables with which that program finds the GPU code that the build has made. None if there is none.
+    std::map<std::string, std::string> offerMadeCode(const Path& program, const Path& libraryFolder) const;
+
     /// The user's own name for a file of the copy.
     std::string ownPath(const std::string& file) const;
     /// Of its CUDA sources, by their names.
@@ -30,6 +33,9 @@ public:
 private:
     void mirrorAncestors();
     void copyFolder(const Path& from, const Path& to);
+    /// By name. Of two with one name, it has the one that lies beside the program.
+    std::map<std::string, Path> madeCode(const Path& program) const;
+    Path cmakeOutput() const { return folder_.path() / "cmake"; }
 
     Path buildFile_;
     const toolchain::BuildFolder& folder_;
@@ -38,7 +44,8 @@ private:
     std::vector<std::pair<Path, Path>> folders_; ///< Each copy and its original, from the project's outwards.
     std::map<std::string, std::string> texts_;
     size_t filesCopied_ = 0;
-    bool hasBuilt_ = false;
+    std::filesystem::file_time_type copiedAt_;
+    std::string lastFlags_; ///< Empty before the first build.
 };
 
 } // namespace atlas::program

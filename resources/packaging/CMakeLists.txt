@@ -4,7 +4,7 @@ set(documents share/doc/gpu-atlas)
 
 set(qt_programs gpu-atlas gpu-atlas-draw gpu-atlas-window)
 set(nvidia_loaders gpu-atlas-nvrtc gpu-atlas-worker) # They load NVIDIA's libraries, and so use only the system's.
-set(libraries atlas_activity atlas_libraries atlas_runtime)
+set(libraries atlas_activity atlas_libraries atlas_preload atlas_runtime)
 install(TARGETS ${qt_programs} ${nvidia_loaders} DESTINATION bin)
 install(TARGETS ${libraries} DESTINATION lib/gpu-atlas)
 

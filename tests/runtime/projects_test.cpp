@@ -69,25 +69,33 @@ set_target_properties(answer PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
 
     void aRuleMayMakeCodeForTheProgramToLoad() {
         const Scratch scratch;
-        scratch.write("say.cu", "#include <cstdio>\nextern \"C\" __global__ void say(int n) { printf(\"%d\", n); }\n");
-        scratch.write("main.cu", R"(#include <cuda.h>
-#include <initializer_list>
-int main() {
+        const Path project = scratch / "project";
+        scratch.write("project/say.cu",
+                      "#include <cstdio>\nextern \"C\" __global__ void say(int n) { printf(\"%d\", n); }\n");
+        scratch.write("project/main.cu", R"(#include <cuda.h>
+#include <fstream>
+#include <iostream>
+int main(int count, char** names) {
     cudaFree(0);
-    int number = 0;
-    for (const char* file : {FOLDER "/say.ptx", FOLDER "/say.fatbin"}) {
-        CUmodule module; cuModuleLoad(&module, file);
+    std::cout << std::ifstream(names[1]).rdbuf() << std::flush;
+    for (int number = 2; number < count; ++number) {
+        if (!std::ifstream(names[number])) return 7;
+        CUmodule module; cuModuleLoad(&module, names[number]);
         CUfunction say; cuModuleGetFunction(&say, module, "say");
-        void* arguments[] = {&++number};
+        void* arguments[] = {&number};
         cuLaunchKernel(say, 1, 1, 1, 1, 1, 1, 0, 0, arguments, 0);
     }
     return cuCtxSynchronize();
 })");
-        scratch.write("Makefile", "all: say.ptx say.fatbin app\n"
-                                  "say.ptx say.fatbin: say.%: say.cu\n\tnvcc -arch=sm_75 -$* $<\n"
-                                  "app: main.cu\n\tnvcc -DFOLDER='\"$(CURDIR)\"' $< -lcuda -o $@\n");
-        const Output output = gpuAtlas({"run", scratch / "Makefile"});
-        QVERIFY2(output.status == 0 && output.out == "12", (output.out + output.err).c_str());
+        scratch.write("project/Makefile", "all: say.ptx say.fatbin app\n"
+                                          "say.ptx say.fatbin: say.%: say.cu\n\tnvcc -arch=sm_75 -$* $<\n"
+                                          "app: main.cu\n\tnvcc $< -lcuda -o $@\n");
+        scratch.write("project/say.ptx", "left by an earlier build");
+        scratch.write("say.ptx", "another's ");
+        const Output output =
+            gpuAtlas({"run", project, "--", scratch / "say.ptx", "say.ptx", "./say.fatbin", project / "say.ptx"});
+        QVERIFY2(output.status == 0 && output.out == "another's 234", (output.out + output.err).c_str());
+        COMPARE_TEXT(readTextFile(project / "say.ptx"), "left by an earlier build");
     }
 
     void aLackingCallInHostCodeIsAtItsLine() {
