@@ -114,8 +114,7 @@ inline void prefetchAhead(AccessSite& site, const RepeatedAccess& repeat) {
     const uint64_t step = repeat.first - std::exchange(site.lastAddress, repeat.first);
     const uint64_t ahead = reinterpret_cast<uint64_t>(repeat.origin) + stepsAhead * step;
     for (int lane = 0; lane < warpSize; lane += warpSize / 4) {
-        // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie outside the buffer, where pointer arithmetic is
-        // undefined.
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not step outside its buffer.
         __builtin_prefetch(reinterpret_cast<const void*>(ahead + repeat.pattern->offsets[lane]));
     }
 }
