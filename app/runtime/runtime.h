@@ -154,6 +154,11 @@ T& given(T* pointer) {
     return *pointer;
 }
 
+/// For a call that does its work through another.
+inline void requireSuccess(cudaError_t code) {
+    require(code == cudaSuccess, code);
+}
+
 /// For a result that the caller need not ask for.
 template <typename T>
 void giveIfWanted(T* pointer, std::type_identity_t<T> value) {

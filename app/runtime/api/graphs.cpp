@@ -122,7 +122,7 @@ cudaError_t cudaGraphInstantiateWithParams(cudaGraphExec_t* instance, cudaGraph_
         const cudaError_t code = cudaGraphInstantiate(instance, graph, given(parameters).flags);
         parameters->errNode_out = nullptr;
         parameters->result_out = code == cudaSuccess ? cudaGraphInstantiateSuccess : cudaGraphInstantiateError;
-        require(code == cudaSuccess, code);
+        requireSuccess(code);
     });
 }
 

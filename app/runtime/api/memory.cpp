@@ -97,7 +97,7 @@ cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned flags) {
     constexpr unsigned known = cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined;
     return call([&](Runtime& runtime) {
         const cudaError_t code = allocate(pointer, bytes, cudaMemoryTypeHost, (flags & ~known) == 0);
-        require(code == cudaSuccess, code);
+        requireSuccess(code);
         runtime.preferences.hostFlags[*pointer] = flags;
     });
 }

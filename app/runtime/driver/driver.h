@@ -16,10 +16,6 @@ inline CUresult callInContext(const std::function<void(Runtime&)>& work) {
     return callDriver(DriverNeed::Context, work);
 }
 
-inline void requireSuccess(cudaError_t code) {
-    require(code == cudaSuccess, code);
-}
-
 /// For a function that does just what one of the runtime's does.
 template <typename... Parameters>
 CUresult asRuntime(cudaError_t (*function)(Parameters...), std::type_identity_t<Parameters>... arguments) {
