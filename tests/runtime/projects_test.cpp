@@ -21,7 +21,7 @@ int main(int count, char**) {
     k<<<1, 1>>>(p, count - 1);
     cudaDeviceSynchronize();
     printf("%d", *p);
-    return count > 9 ? cudaMemPoolGetAccess(0, 0, 0) : 0;
+    return count > 9 ? cudaIpcCloseMemHandle(0) : 0;
 }
 )");
     return project;
