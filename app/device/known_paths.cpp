@@ -93,8 +93,10 @@ std::optional<launch::LaunchResult> KnownPaths::follow(const std::string& key, c
     options.noted = notesStores ? sim::Options::Noted::Writes : sim::Options::Noted::Nothing;
     options.check = false;
     options.timing = false;
-    options.areBlocksApart = known.jobsUsed > 1 || function.kernel().blockOrder == sim::BlockOrder::Free;
-    if (!options.areBlocksApart || LaunchHistory::isShort(known)) {
+    // Listed atomics can pass their limit in any run, so a launch that has them must be ready to start again.
+    options.areBlocksApart = function.kernel().blockOrder == sim::BlockOrder::Free;
+    const bool suitsThreads = options.areBlocksApart || known.jobsUsed > 1;
+    if (!suitsThreads || LaunchHistory::isShort(known)) {
         options.jobs = 1;
     }
     launch::LaunchResult values = function.run(device, launch, memory_, options);
